@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
-	"trustmap/scanners/table"
 	"trustmap/scanners/target"
 )
 
@@ -28,12 +28,12 @@ func (t *team) learnDomains(subjects []*subject) {
 	}
 	hosts := slices.DeleteFunc(slices.Clone(subjects), func(s *subject) bool {
 		if s.vendor && s.has(finding.Declares) {
-			t.vendorSites[s.identity.Site] = ""
+			t.vendorSites[s.identity.Domain] = ""
 		}
 		return !s.isPlainHost() || s.vendor || s.Refusal() != "" || s.IsLocal() || t.isPlaceholder(s)
 	})
 	for _, s := range hosts {
-		switch site := s.identity.Site; {
+		switch site := s.identity.Domain; {
 		case !s.any(finding.Declares, isReal):
 		case s.Host() == site || s.IsWildcard() || s.any(finding.Declares, func(f *finding.Finding) bool { return f.Zone }):
 			learn(s.Host(), "which the repository declares")
@@ -53,7 +53,7 @@ func (t *team) learnDomains(subjects []*subject) {
 		}
 	}
 	for _, s := range hosts {
-		switch site := s.identity.Site; {
+		switch site := s.identity.Domain; {
 		case t.bearsName(s.identity) && s.has(finding.Fetches):
 			learn(site, "which bears the org's name")
 		case published.Has(s.identity.Label) && s.has(finding.Uses):

@@ -8,39 +8,23 @@ import (
 	"trustmap/scanners/target"
 )
 
-// Word is what the user has said about a repository.
-type Word struct {
-	// Named is true for a repository that the user named, and false for one that was found in a folder.
-	Named bool
-	// Orgs are the orgs that the user says are theirs.
-	Orgs []target.Target
+// Judge gives a verdict on each target of the team's repositories.
+func (t *Team) Judge() *Proposal {
+	judged := make([]Judgement, len(t.Clones))
+	for i, clone := range t.Clones {
+		judged[i] = judge(clone, t.orgsOf(clone))
+	}
+	return merge(judged, t.Claimed)
 }
 
-// Upstream returns the org that a repository was forked from, if any: that of a remote named upstream, or the one
-// under which its go.mod or package.json gives the same repository.
-func Upstream(repository *finding.Repository) target.Target {
-	origin := repository.Origin()
-	for _, remote := range repository.Remotes {
-		if remote.Name == "upstream" && remote.Org != origin.Org && origin.Org.Valid() {
-			return remote.Org
-		}
-	}
-	for _, home := range repository.Manifests {
-		if home.Name() == origin.Name() && home.Name() != "" && OwnerOf(home.Org) != OwnerOf(origin.Org) {
-			return home.Org
-		}
-	}
-	return target.Target{}
-}
-
-// Judge gives a verdict on each target of one repository.
-func Judge(repository *finding.Repository, word Word) Repository {
-	origin, upstream := repository.Origin(), Upstream(repository)
+func judge(clone *Clone, claimed []target.Target) Judgement {
+	repository := clone.Scan
+	origin, upstream := repository.Origin(), clone.Upstream()
 	orgs, home, doubt := map[string]string{}, []target.Target(nil), ""
-	for _, org := range word.Orgs {
+	for _, org := range claimed {
 		orgs[org.Name] = namedByUser
 	}
-	if origin.Org.Valid() && (word.Named || orgs[origin.Org.Name] != "") {
+	if origin.Org.Valid() && (clone.Named || orgs[origin.Org.Name] != "") {
 		orgs[origin.Org.Name] = "the org of the repository's origin"
 	}
 	switch {
@@ -50,27 +34,27 @@ func Judge(repository *finding.Repository, word Word) Repository {
 		}
 	case origin.Org.Valid():
 		home = []target.Target{origin.Org}
-	case len(word.Orgs) > 0:
-		home = word.Orgs[:1]
+	case len(claimed) > 0:
+		home = claimed[:1]
 	case len(repository.Remotes) > 0:
 		doubt = "the repository has several remotes and no origin"
 	}
-	if !word.Named && orgs[origin.Org.Name] == "" {
+	if !clone.Named && orgs[origin.Org.Name] == "" {
 		doubt = "found in a folder, in a repository whose org has not been picked"
 	}
 	owner := ""
 	if len(home) > 0 {
 		owner = OwnerOf(home[0])
 	}
-	if word.Named {
-		home = append(home, word.Orgs...)
+	if clone.Named {
+		home = append(home, claimed...)
 	}
 
 	t := newTeam(orgs, home, repository)
 	if upstream.Valid() {
 		t.remotes[upstream.Name] = ""
 	}
-	result := Repository{Path: repository.Path, Remote: origin, Branch: repository.Branch, Skipped: repository.Skipped, Inputs: repository.Inputs}
+	result := Judgement{Path: repository.Path, Remote: origin, Branch: repository.Branch, Skipped: repository.Skipped, Inputs: repository.Inputs}
 	for _, s := range t.try(withRemotes(repository)) {
 		isHome := orgs[s.Name] != ""
 		if doubt != "" && s.verdict == Ours && !isHome {
@@ -82,17 +66,25 @@ func Judge(repository *finding.Repository, word Word) Repository {
 		}
 		result.Targets = append(result.Targets, judged)
 	}
+	for _, org := range claimed {
+		if clone.Named || org == upstream {
+			result.Also = append(result.Also, org)
+		}
+	}
 	if doubt == "" {
+		for _, space := range repository.Spaces {
+			result.Spaces = append(result.Spaces, Space{space.Kind, space.Name, owner, []Evidence{{File: space.File, Line: space.Line}}})
+		}
 		result.Facts = factsOf(repository, result.Targets, owner)
 	}
 	return result
 }
 
-func withRemotes(repository *finding.Repository) []*subject {
+func withRemotes(repository *finding.Scan) []*subject {
 	remotes := make([]finding.Finding, len(repository.Remotes))
 	for i, remote := range repository.Remotes {
 		remotes[i] = finding.Finding{Target: remote.Org, File: ".git/config", Line: remote.Line, Role: finding.Uses, Format: "git"}
-		if remote.Repository == repository.Origin() {
+		if remote.Address == repository.Origin() {
 			remotes[i].Role = finding.Publishes
 		}
 	}
@@ -126,7 +118,7 @@ func (t *team) try(subjects []*subject) []*subject {
 // firstFamilyRule is the first rule that depends on other verdicts.
 var firstFamilyRule = slices.IndexFunc(rules, func(r rule) bool { return r.name == "same account" })
 
-func factsOf(repository *finding.Repository, targets []Target, owner string) []Fact {
+func factsOf(repository *finding.Scan, targets []Target, owner string) []Fact {
 	found := slices.Clone(repository.Facts)
 	for _, t := range targets {
 		if t.Verdict != Ours || t.Endpoint != "" {

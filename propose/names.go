@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
-	"trustmap/scanners/table"
 	"trustmap/scanners/target"
 )
 
@@ -32,7 +32,7 @@ func (t *team) isNamed(label string) bool { return t.names.Has(joinedWords(label
 
 // bearsName reports whether a domain spells the org's name: in its label, or with the labels that follow, as ac.me does.
 func (t *team) bearsName(domain target.Identity) bool {
-	return t.isNamed(domain.Label) || t.isNamed(domain.Site) || t.isNamed(strings.TrimSuffix(domain.Site, path.Ext(domain.Site)))
+	return t.isNamed(domain.Label) || t.isNamed(domain.Domain) || t.isNamed(strings.TrimSuffix(domain.Domain, path.Ext(domain.Domain)))
 }
 
 // startsWithName reports whether a name's first words are the org's name.

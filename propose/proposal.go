@@ -41,21 +41,37 @@ type Evidence struct {
 // Target is a target with its verdict.
 type Target struct {
 	target.Target
-	Verdict   Verdict    `json:"verdict"`
-	Reason    string     `json:"reason"`
-	Rule      string     `json:"rule"`
-	Owner     string     `json:"org,omitempty"`
-	Product   string     `json:"product,omitempty"`
-	Endpoint  string     `json:"endpoint,omitempty"`
-	DefaultOf []string   `json:"default_registry_of,omitempty"`
-	Sensitive bool       `json:"production_only,omitempty"`
-	Replaces  []string   `json:"replaces,omitempty"`
-	Evidence  []Evidence `json:"evidence"` // the strongest first
+	Verdict   Verdict  `json:"verdict"`
+	Reason    string   `json:"reason"`
+	Rule      string   `json:"rule"`
+	Owner     string   `json:"org,omitempty"`
+	Product   string   `json:"product,omitempty"`
+	Endpoint  string   `json:"endpoint,omitempty"`
+	DefaultOf []string `json:"default_registry_of,omitempty"`
+	// Production says that only production settings name it, whatever its own name says.
+	Production bool `json:"production_only,omitempty"`
+	// Public says that anyone can read it.
+	Public bool `json:"public,omitempty"`
+	// Confidential says that the repository tags it as holding personal or confidential data.
+	Confidential bool       `json:"confidential,omitempty"`
+	Replaces     []string   `json:"replaces,omitempty"`
+	Evidence     []Evidence `json:"evidence"` // the strongest first
 
-	Home    bool           `json:"-"` // the org of an origin, or one that the user named
-	Images  bool           `json:"-"` // a registry of container images
-	Origin  finding.Origin `json:"-"` // Transcript or Blocked if only commands name it, or one was blocked on it
-	Support int            `json:"-"` // greater for stronger evidence
+	Holding Holding         `json:"-"` // the holding that it lies in, whether or not that is the team's
+	Chain   []string        `json:"-"` // the reasons that lead from what is proven to the verdict, one to a line
+	State   bool            `json:"-"` // a bucket that holds the state of infrastructure as code
+	Home    bool            `json:"-"` // the org of an origin, or one that the user named
+	Images  bool            `json:"-"` // a registry of container images
+	Purpose finding.Purpose `json:"-"` // Transcript or Blocked if only commands name it, or one was blocked on it
+	Support int             `json:"-"` // greater for stronger evidence
+}
+
+// Space is a production namespace or cluster of an org.
+type Space struct {
+	Kind     finding.SpaceKind `json:"kind"`
+	Name     string            `json:"name"`
+	Owner    string            `json:"org,omitempty"`
+	Evidence []Evidence        `json:"evidence"`
 }
 
 // Fact is a fact about an org.
@@ -64,21 +80,26 @@ type Fact struct {
 	Owner string
 }
 
-// Repository is the judgement of one repository.
-type Repository struct {
+// Judgement holds the verdicts on one repository.
+type Judgement struct {
 	Path    string
-	Remote  target.Repository
+	Remote  target.Address
 	Branch  string
 	Targets []Target
+	Spaces  []Space
 	Facts   []Fact
+	Also    []target.Target // the orgs that the user said were theirs, to be given as Clone.Also in later runs
+	Proves  []Holding       // what this repository helps to prove, to be given as Team.Remembered in runs without it
 	Skipped []finding.Skipped
 	Inputs  []string
 }
 
 // Proposal is the judgement of several repositories together.
 type Proposal struct {
-	Repositories []Repository
-	Targets      []Target // sorted by name
+	Repositories []Judgement
+	Targets      []Target   // sorted by name
+	Questions    []Question // the likeliest and largest first
+	Spaces       []Space
 	Facts        []Fact
 }
 
@@ -114,9 +135,9 @@ func (p *Proposal) ByHand(t target.Target) *Target {
 	return &described
 }
 
-// Merge joins judgements, adds the orgs that the user named, and proposes wildcards. Where repositories disagree
+// merge joins judgements, adds the orgs that the user named, and proposes wildcards. Where repositories disagree
 // on a target, the best-supported verdict stands.
-func Merge(repositories []Repository, orgs []target.Target) *Proposal {
+func merge(repositories []Judgement, orgs []target.Target) *Proposal {
 	p := &Proposal{Repositories: repositories}
 	byName, seen := map[string]*Target{}, map[Fact]bool{}
 	for _, repository := range repositories {
@@ -129,6 +150,7 @@ func Merge(repositories []Repository, orgs []target.Target) *Proposal {
 			}
 			byName[t.Name] = merged(byName[t.Name], t)
 		}
+		p.Spaces = append(p.Spaces, repository.Spaces...)
 		for _, fact := range repository.Facts {
 			if !seen[fact] {
 				seen[fact], p.Facts = true, append(p.Facts, fact)
@@ -161,7 +183,7 @@ func merged(earlier *Target, t Target) *Target {
 	}
 	best.Evidence = append(best.Evidence, other.Evidence...)
 	if other.Verdict == best.Verdict {
-		best.Sensitive = best.Sensitive && other.Sensitive
+		best.Production = best.Production && other.Production
 		best.Product, best.Endpoint = cmp.Or(best.Product, other.Product), cmp.Or(best.Endpoint, other.Endpoint)
 		best.DefaultOf = sortedSet(slices.Concat(best.DefaultOf, other.DefaultOf))
 		if other.Kind == target.Registry && best.Kind == target.Domain {

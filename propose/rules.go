@@ -78,7 +78,7 @@ func declared(t *team, s *subject) (Verdict, string) {
 }
 
 func vendor(t *team, s *subject) (Verdict, string) {
-	if s.vendor && s.isPlainHost() && s.has(finding.Uses) && t.vendorSites.Has(s.identity.Site) {
+	if s.vendor && s.isPlainHost() && s.has(finding.Uses) && t.vendorSites.Has(s.identity.Domain) {
 		return Unsure, "under a vendor's domain that the repository declares; its customers may share this host"
 	}
 	if s.vendor {
@@ -183,7 +183,7 @@ func namedLikeOurs(t *team, s *subject) (Verdict, string) {
 }
 
 func usedInCommands(_ *team, s *subject) (Verdict, string) {
-	switch last := s.findings[len(s.findings)-1]; last.Origin {
+	switch last := s.findings[len(s.findings)-1]; last.Purpose {
 	case finding.Blocked:
 		return Unsure, "auto mode blocked a command that names it"
 	case finding.Transcript:
@@ -195,15 +195,15 @@ func usedInCommands(_ *team, s *subject) (Verdict, string) {
 func couldBe(t *team, s *subject) (Verdict, string) {
 	platform, alike := s.identity.Platform, t.resembles(s.identity.Label)
 	switch {
-	case s.origin == finding.Sample || s.role == finding.Mentions:
-		if t.isNamed(s.identity.Label) && s.Kind != target.Bucket && s.origin != finding.Sample {
+	case s.purpose == finding.Sample || s.role == finding.Mentions:
+		if t.isNamed(s.identity.Label) && s.Kind != target.Bucket && s.purpose != finding.Sample {
 			return Unsure, "bears the org's name, but is only mentioned"
 		}
-	case alike || s.isPlainHost() && t.resembles(strings.TrimSuffix(s.Host(), s.identity.Site)) && s.role > finding.Fetches:
+	case alike || s.isPlainHost() && t.resembles(strings.TrimSuffix(s.Host(), s.identity.Domain)) && s.role > finding.Fetches:
 		return Unsure, "named like the org or the project, which anyone can do"
-	case s.origin == finding.Template:
-	case t.served.Has(s.identity.Site):
-		return Unsure, "the project serves another host under " + s.identity.Site
+	case s.purpose == finding.Template:
+	case t.served.Has(s.identity.Domain):
+		return Unsure, "the project serves another host under " + s.identity.Domain
 	case s.Kind == target.SourceControl && platform != nil:
 	case s.role >= finding.Uses:
 		return Unsure, "the project is configured with it, but nothing shows whose it is"
@@ -217,7 +217,7 @@ func couldBe(t *team, s *subject) (Verdict, string) {
 
 func thirdParty(_ *team, s *subject) (Verdict, string) {
 	switch {
-	case s.origin != finding.Configuration:
+	case s.purpose != finding.Configuration:
 		return Theirs, "only in examples or tests"
 	case s.role == finding.Mentions:
 		return Theirs, "only mentioned"
@@ -235,9 +235,9 @@ func limit(s *subject) {
 	case s.IsWildcard() && !s.IsInternal():
 		reason = publicWildcard
 	case rules[s.rule].name == "own org":
-	case s.origin == finding.Sample:
+	case s.purpose == finding.Sample:
 		reason = s.reason + "; but only examples or tests name it"
-	case s.origin >= finding.Transcript:
+	case s.purpose >= finding.Transcript:
 		reason = s.reason + "; but only Claude Code's commands name it"
 	}
 	if reason != "" {

@@ -11,7 +11,7 @@ import (
 // platform its name without the environment.
 func (s *subject) family() string {
 	if s.isPlainHost() {
-		return s.identity.Site
+		return s.identity.Domain
 	}
 	return strings.Join(withoutStage(s.Name), " ")
 }
@@ -19,7 +19,7 @@ func (s *subject) family() string {
 // stage is the environment that a target's name shows.
 func (s *subject) stage() finding.Environment {
 	if s.isPlainHost() {
-		return finding.EnvironmentIn(strings.TrimSuffix(s.Host(), s.identity.Site))
+		return finding.EnvironmentIn(strings.TrimSuffix(s.Host(), s.identity.Domain))
 	}
 	return finding.EnvironmentIn(s.Name)
 }
@@ -41,7 +41,7 @@ func (t *team) learnStages(subjects []*subject) {
 			stage = finding.Production
 		}
 		for _, f := range s.findings {
-			if key := (setting{f.Setting, s.family()}); f.Origin == finding.Configuration && f.Role >= finding.Uses && f.Setting != 0 {
+			if key := (setting{f.Setting, s.family()}); f.Purpose == finding.Configuration && f.Role >= finding.Uses && f.Setting != 0 {
 				if stages[key] == nil {
 					stages[key] = map[finding.Environment]*subject{}
 				}

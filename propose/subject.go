@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
-	"trustmap/scanners/table"
 	"trustmap/scanners/target"
 )
 
@@ -16,9 +16,9 @@ type subject struct {
 	identity target.Identity
 	findings []*finding.Finding // the strongest first
 	// origin is the most telling sort of file that names it, and role the strongest in such files.
-	origin finding.Origin
-	role   finding.Role
-	vendor bool
+	purpose finding.Purpose
+	role    finding.Role
+	vendor  bool
 
 	verdict Verdict
 	reason  string
@@ -48,15 +48,15 @@ func subjectsOf(lists ...[]finding.Finding) []*subject {
 	for _, s := range slices.Clone(subjects) {
 		if account := s.Account(); account.Valid() {
 			for _, f := range s.findings {
-				add(&finding.Finding{Target: account, File: f.File, Line: f.Line, Origin: f.Origin, Format: f.Format})
+				add(&finding.Finding{Target: account, File: f.File, Line: f.Line, Purpose: f.Purpose, Format: f.Format})
 			}
 		}
 	}
 	for _, s := range subjects {
 		slices.SortStableFunc(s.findings, func(a, b *finding.Finding) int {
-			return cmp.Or(cmp.Compare(a.Origin, b.Origin), cmp.Compare(b.Role, a.Role), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+			return cmp.Or(cmp.Compare(a.Purpose, b.Purpose), cmp.Compare(b.Role, a.Role), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 		})
-		s.origin, s.role, s.identity = s.findings[0].Origin, s.findings[0].Role, s.Identity()
+		s.purpose, s.role, s.identity = s.findings[0].Purpose, s.findings[0].Role, s.Identity()
 	}
 	slices.SortFunc(subjects, func(a, b *subject) int { return cmp.Compare(a.Name, b.Name) })
 	return subjects
@@ -65,7 +65,7 @@ func subjectsOf(lists ...[]finding.Finding) []*subject {
 // any reports whether a finding in real configuration has at least a role, and passes a test.
 func (s *subject) any(role finding.Role, test func(*finding.Finding) bool) bool {
 	return slices.ContainsFunc(s.findings, func(f *finding.Finding) bool {
-		return f.Origin == finding.Configuration && f.Role >= role && (test == nil || test(f))
+		return f.Purpose == finding.Configuration && f.Role >= role && (test == nil || test(f))
 	})
 }
 
@@ -95,17 +95,22 @@ func (s *subject) isForgeAccount() bool {
 // target returns the subject as it is reported.
 func (s *subject) target(owner string) Target {
 	t := Target{Target: s.Target, Verdict: s.verdict, Reason: s.reason, Rule: rules[s.rule].name, Support: (len(rules)-1-s.rule)*perRule + min(len(s.findings), perRule-1)}
+	t.Holding = Holding{Kind: AccountHolding, Name: s.identity.Domain}
+	if s.isPlainHost() {
+		t.Holding.Kind = DomainHolding
+	}
 	seen := make(map[Evidence]bool, len(s.findings))
 	for _, f := range s.findings {
 		if place := (Evidence{File: f.File, Line: f.Line}); !seen[place] {
-			seen[place], t.Evidence = true, append(t.Evidence, Evidence{File: f.File, Line: f.Line, Role: f.Role, InTranscript: f.Origin >= finding.Transcript})
+			seen[place], t.Evidence = true, append(t.Evidence, Evidence{File: f.File, Line: f.Line, Role: f.Role, InTranscript: f.Purpose >= finding.Transcript})
 		}
-		if f.Origin == finding.Blocked || s.origin == finding.Transcript {
-			t.Origin = f.Origin
+		if f.Purpose == finding.Blocked || s.purpose == finding.Transcript {
+			t.Purpose = f.Purpose
 		}
-		if f.Origin != s.origin {
+		if f.Purpose != s.purpose {
 			continue
 		}
+		t.Public, t.Confidential, t.State = t.Public || f.Public, t.Confidential || f.Confidential, t.State || f.State
 		t.Product, t.Endpoint, t.Images = cmp.Or(t.Product, f.Product), cmp.Or(t.Endpoint, f.Endpoint), t.Images || f.Images
 		if f.DefaultOf != "" && t.Kind == target.Registry {
 			t.DefaultOf = sortedSet(append(t.DefaultOf, f.DefaultOf))
@@ -119,7 +124,7 @@ func (s *subject) target(owner string) Target {
 	if platform := s.identity.Platform; platform != nil {
 		t.Images = platform.Images
 	}
-	t.Sensitive = s.isOnlyInProduction() && !slices.ContainsFunc(table.Split(s.Name), func(word string) bool { return word == "prod" || word == "production" })
+	t.Production = s.isOnlyInProduction()
 	return t
 }
 
@@ -131,7 +136,7 @@ func (s *subject) product(byKey string) string {
 	if platform := s.identity.Platform; platform != nil && (platform.Product != "" || platform.Kind != target.Domain) {
 		return platform.Product
 	}
-	if label, _, _ := strings.Cut(s.Host(), "."); s.Host() != s.identity.Site {
+	if label, _, _ := strings.Cut(s.Host(), "."); s.Host() != s.identity.Domain {
 		words := slices.DeleteFunc(table.Split(label), func(word string) bool { return finding.EnvironmentNamed(word) != "" })
 		if len(words) == 1 {
 			return cmp.Or(finding.ProductNamed(words[0]), byKey)

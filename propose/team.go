@@ -1,106 +1,143 @@
 package propose
 
 import (
-	"strings"
+	"cmp"
+	"path/filepath"
+	"slices"
 
 	"trustmap/scanners/finding"
-	"trustmap/scanners/table"
 	"trustmap/scanners/target"
 )
 
-// team is what is known of the people behind one repository. It grows as verdicts come in.
-type team struct {
-	orgs       map[string]string // the team's orgs, with the reason
-	remotes    table.Words       // the orgs of all remotes
-	owners     table.Words       // the org's name as it is spelled
-	names      table.Words       // the org's name, without separators
-	words      table.Words       // the words of the org's and the repository's names
-	firstWords table.Words       // of the org's name, where it has several
-	project    string            // the repository's name
+// Team says which orgs are the user's, and holds the repositories of one run. Cloning a repository does not make one a
+// member of its org, so an org is the user's only by their word: they named it, or named a repository of it.
+type Team struct {
+	// Clones are the repositories to judge, sorted by path.
+	Clones []*Clone
+	// Claimed are the orgs that the user named, with --org, in the config file or in answer to a question about a fork.
+	Claimed []target.Target
+	// Answers are the domains that the user said are theirs.
+	Answers []Holding
+	// Remembered are the holdings that were proven by repositories which the user applied earlier, and which are not
+	// among the clones.
+	Remembered []Holding
+	// Authors returns the domain of each of a repository's recent authors, once for each person. It is called only
+	// while a question is open. Where it is nil, history gives no sign.
+	Authors func(path string) []string
 
-	domains     map[string]string // the team's own domains and zones, with the reason
-	vouched     map[string]string // the team's accounts, each with a target that shows it
-	prefixes    map[string]string // how the names of the team's buckets start, each with such a name
-	served      table.Words       // sites with a host that the project serves
-	vendorSites table.Words       // the same for vendors' sites, where the team is that vendor
-	staged      table.Words       // families with a value for each environment under one key
+	picked []target.Target // the orgs that the user chose among those in folders
 }
 
-// OwnerOf returns the name that entries give to an org: acme for github.com/acme and for git.acme.com/platform.
-func OwnerOf(org target.Target) string { return org.Identity().Label }
-
-func newTeam(orgs map[string]string, home []target.Target, repository *finding.Repository) *team {
-	t := &team{
-		orgs: orgs, remotes: table.Words{}, owners: table.Words{}, names: table.Words{}, firstWords: table.Words{}, words: table.Words{}, project: repository.Origin().Name(),
-		domains: map[string]string{}, vouched: map[string]string{}, prefixes: map[string]string{}, served: table.Words{}, vendorSites: table.Words{}, staged: table.Words{},
-	}
-	for _, remote := range repository.Remotes {
-		t.remotes[remote.Org.Name] = ""
-	}
-	for _, org := range home {
-		words := table.Split(OwnerOf(org))
-		t.owners[OwnerOf(org)] = ""
-		if t.addName(words...); len(words) > 1 && len(words[0]) > 3 && !commonWords().Has(words[0]) {
-			t.firstWords[words[0]] = ""
-		}
-		if last := len(words) - 1; last > 0 && orgSuffixes().Has(words[last]) {
-			t.addName(words[:last]...)
-		}
-		for _, affix := range []string{"hq", "inc", "labs"} {
-			if name, ok := strings.CutSuffix(OwnerOf(org), affix); ok && len(name) > 3 {
-				t.addName(table.Split(name)...)
-			}
-		}
-	}
-	for _, word := range table.Split(t.project) {
-		if !placeholderWords().Has(word) && !genericWords().Has(word) {
-			t.words[word] = ""
-		}
-	}
-	return t
+// Clone is one repository on this machine.
+type Clone struct {
+	// Scan has at first only the remotes. The caller replaces it with the whole scan before Judge.
+	Scan *finding.Scan
+	// Named is true for a repository that the user named, and false for one that was found in a folder.
+	Named bool
+	// Also lists the orgs, besides its own, that the user said were theirs when they applied it.
+	Also []target.Target
 }
 
-// learnFrom takes in the verdicts so far.
-func (t *team) learnFrom(subjects []*subject) {
-	declared, starts := 0, map[string][]string{}
-	for _, s := range subjects {
-		if s.verdict != Ours {
+// Org returns the org of the clone's origin.
+func (c *Clone) Org() target.Target { return c.Scan.Origin().Org }
+
+// Upstream returns the org that the clone was forked from, if any: that of a remote named upstream, or the one under
+// which its manifests give the same repository.
+func (c *Clone) Upstream() target.Target {
+	origin := c.Scan.Origin()
+	for _, remote := range c.Scan.Remotes {
+		if remote.Name == "upstream" && remote.Org != origin.Org && origin.Org.Valid() {
+			return remote.Org
+		}
+	}
+	for _, home := range c.Scan.Manifests {
+		if home.Name() == origin.Name() && home.Name() != "" && OwnerOf(home.Org) != OwnerOf(origin.Org) {
+			return home.Org
+		}
+	}
+	return target.Target{}
+}
+
+// Add takes in a repository. One that is added twice is named if it was named once.
+func (t *Team) Add(clone *Clone) {
+	i, known := slices.BinarySearchFunc(t.Clones, clone, func(a, b *Clone) int { return cmp.Compare(a.Scan.Path, b.Scan.Path) })
+	if known {
+		t.Clones[i].Named = t.Clones[i].Named || clone.Named
+		return
+	}
+	t.Clones = slices.Insert(t.Clones, i, clone)
+}
+
+// HasFolders reports whether some repository was found in a folder, so that nobody has vouched for it.
+func (t *Team) HasFolders() bool {
+	return slices.ContainsFunc(t.Clones, func(clone *Clone) bool { return !clone.Named })
+}
+
+// FolderOrg is an org with the names of its repositories in folders.
+type FolderOrg struct {
+	Org          target.Target
+	Repositories []string
+}
+
+// FolderOrgs returns the orgs of the repositories that the user did not name, the largest first.
+func (t *Team) FolderOrgs() []FolderOrg {
+	var orgs []FolderOrg
+	for _, clone := range t.Clones {
+		if clone.Named || !clone.Org().Valid() {
 			continue
 		}
-		if account := s.Account(); account.Valid() && t.vouched[account.Name] == "" {
-			t.vouched[account.Name] = s.Name
+		i := slices.IndexFunc(orgs, func(known FolderOrg) bool { return known.Org == clone.Org() })
+		if i < 0 {
+			i = len(orgs)
+			orgs = append(orgs, FolderOrg{Org: clone.Org()})
 		}
-		if org, ok := strings.CutPrefix(s.Name, "pkgs.dev.azure.com/"); ok {
-			t.vouched["dev.azure.com/"+org] = s.Name
-		} else if org, ok := strings.CutPrefix(s.Name, "dev.azure.com/"); ok {
-			t.vouched["pkgs.dev.azure.com/"+org] = s.Name
-		}
-		if first, _, _ := strings.Cut(s.Host(), "."); t.words.Has(first) && s.has(finding.Declares) && isTelling(first) {
-			t.prefixes[first] = s.Name
-		}
-		switch first, _, _ := strings.Cut(s.ID(), "-"); {
-		case s.Kind == target.Cloud:
-			t.vouched[s.Name], t.prefixes[s.ID()] = s.Name, s.Name
-		case s.Kind == target.Bucket && s.has(finding.Publishes):
-			t.prefixes[s.ID()], starts[first], declared = s.Name, append(starts[first], s.Name), declared+1
-		case s.isPlainHost() && t.domains[s.identity.Site] != "" && isTelling(s.identity.Label):
-			t.prefixes[s.identity.Label] = s.identity.Site
-		}
+		orgs[i].Repositories = append(orgs[i].Repositories, filepath.Base(clone.Scan.Path))
 	}
-	// A first word that only a few of the team's buckets have may be a partner's name, whose own buckets start with it too.
-	for first, names := range starts {
-		if isTelling(first) && 3*len(names) >= declared && t.prefixes[first] == "" {
-			t.prefixes[first] = names[0]
+	slices.SortFunc(orgs, func(a, b FolderOrg) int {
+		return cmp.Or(len(b.Repositories)-len(a.Repositories), cmp.Compare(a.Org.Name, b.Org.Name))
+	})
+	return orgs
+}
+
+// Pick drops the repositories in folders that are not of the given orgs, so that a stranger's clone is not even read.
+func (t *Team) Pick(orgs []target.Target) {
+	t.picked = orgs
+	t.Clones = slices.DeleteFunc(t.Clones, func(clone *Clone) bool {
+		return !clone.Named && !slices.Contains(orgs, clone.Org())
+	})
+}
+
+// Confirm has the user confirm the org of each repository that they named, and drops those that are not theirs. Of a
+// fork, the upstream org is asked about too. isYours is called once for each org, with the fork where it is an upstream.
+func (t *Team) Confirm(isYours func(org target.Target, fork *Clone) bool) {
+	answers := map[target.Target]bool{}
+	ask := func(org target.Target, fork *Clone) bool {
+		if _, asked := answers[org]; !asked {
+			answers[org] = slices.Contains(t.Claimed, org) || isYours(org, fork)
+		}
+		return answers[org]
+	}
+	t.Clones = slices.DeleteFunc(t.Clones, func(clone *Clone) bool {
+		return clone.Named && clone.Org().Valid() && !ask(clone.Org(), nil)
+	})
+	for _, clone := range t.Clones {
+		upstream := clone.Upstream()
+		if clone.Named && upstream.Valid() && !slices.Contains(t.orgsOf(clone), upstream) && ask(upstream, clone) {
+			t.Claimed = append(t.Claimed, upstream)
 		}
 	}
 }
 
-// prefixOf returns the team's target whose name a bucket's name starts with.
-func (t *team) prefixOf(name string) string {
-	for end := len(name); end > 0; end = strings.LastIndexAny(name[:end], "-_.") {
-		if known := t.prefixes[name[:end]]; known != "" {
-			return known
+// orgsOf returns the orgs that the user's word makes theirs, as far as they bear on one clone.
+func (t *Team) orgsOf(clone *Clone) []target.Target {
+	if clone.Named {
+		return slices.Concat(clone.Also, t.Claimed)
+	}
+	var orgs []target.Target
+	for _, org := range []target.Target{clone.Org(), clone.Upstream()} {
+		if slices.Contains(t.picked, org) || slices.Contains(t.Claimed, org) {
+			orgs = append(orgs, org)
 		}
 	}
-	return ""
+	return orgs
 }

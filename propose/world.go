@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
-	"trustmap/scanners/table"
 	"trustmap/scanners/target"
 )
 
@@ -28,7 +28,7 @@ var (
 
 // isOthersSite reports whether a host is an open-source project's site, and the team is not that project.
 func (t *team) isOthersSite(s *subject) bool {
-	return s.isPlainHost() && projectSites().Has(s.identity.Site) && !t.bearsName(s.identity) && !t.startsLike(s.identity.Label)
+	return s.isPlainHost() && projectSites().Has(s.identity.Domain) && !t.bearsName(s.identity) && !t.startsLike(s.identity.Label)
 }
 
 // isVendors reports whether a target is known to be a public service's or a vendor's.
@@ -84,7 +84,7 @@ func (t *team) isPlaceholder(s *subject) bool {
 		return true
 	case s.Host() == "" && slices.Contains(label, "local"):
 		return s.role < finding.Declares || s.Kind == target.Cloud
-	case s.isPlainHost() && !table.MatchAny("*.com *.org *.net *.io", s.identity.Site):
+	case s.isPlainHost() && !table.MatchAny("*.com *.org *.net *.io", s.identity.Domain):
 		return false // account.gov.uk is a real name, and domain.com is not
 	default:
 		return whole && (!slices.ContainsFunc(label, isName) || label[0] == "my" && len(label) > 1 && s.Kind != target.Domain)

@@ -80,7 +80,7 @@ func placesOf(f finding.Finding) []string {
 
 // cloudOf leaves out downloads, since everyone fetches tools from both clouds.
 func cloudOf(f finding.Finding) tally {
-	if f.Guessed || f.Origin != finding.Configuration || f.Role == finding.Mentions {
+	if f.Guessed || f.Purpose != finding.Configuration || f.Role == finding.Mentions {
 		return tally{}
 	}
 	scheme := f.Scheme()

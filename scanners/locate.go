@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"trustmap/internal/textfile"
 	"trustmap/scanners/git"
-	"trustmap/scanners/textfile"
 )
 
 // Place is what a path on the command line stands for.

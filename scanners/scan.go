@@ -11,11 +11,11 @@ import (
 	"strings"
 	"sync"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/formats"
 	"trustmap/scanners/git"
 	"trustmap/scanners/reader"
-	"trustmap/scanners/table"
 )
 
 // unread are the folders of other people's code, of test data and of build output.
@@ -24,8 +24,8 @@ var unread = table.Set(`node_modules vendor vendored third_party third-party thi
 	testdata test_data test-data testcases fixture fixtures __fixtures__ test-fixtures __snapshots__ snapshots cassettes vcr_cassettes golden`)
 
 // Identify returns a repository with its remotes and its branch, without reading its files.
-func Identify(repository *git.Repository) *finding.Repository {
-	result := &finding.Repository{Path: repository.Root, Branch: repository.Branch, Remotes: repository.Remotes()}
+func Identify(repository *git.Repository) *finding.Scan {
+	result := &finding.Scan{Path: repository.Root, Branch: repository.Branch, Remotes: repository.Remotes()}
 	if repository.Broken != nil {
 		result.Skipped = []finding.Skipped{{File: ".git/config", Reason: repository.Broken.Error()}}
 	}
@@ -33,7 +33,7 @@ func Identify(repository *git.Repository) *finding.Repository {
 }
 
 // Scan reads a repository.
-func Scan(repository *git.Repository) *finding.Repository {
+func Scan(repository *git.Repository) *finding.Scan {
 	result := Identify(repository)
 	files, unreadable := repository.Files(git.Filter{
 		Folder: func(dir string) bool { return !unread.Has(reader.Base(dir)) },
@@ -44,7 +44,7 @@ func Scan(repository *git.Repository) *finding.Repository {
 	run(repo, jobs)
 	result.Skipped = append(result.Skipped, unreadable...)
 	for _, file := range files {
-		if facts := finding.FactsOf("file:" + reader.Base(file)); facts != nil && repo.Origin(file) == finding.Configuration {
+		if facts := finding.FactsOf("file:" + reader.Base(file)); facts != nil && repo.Purpose(file) == finding.Configuration {
 			result.Facts = append(result.Facts, facts...)
 		}
 	}
@@ -140,7 +140,7 @@ func (j *job) read(r reader.Reader) {
 	}
 }
 
-func collect(result *finding.Repository, jobs []job) {
+func collect(result *finding.Scan, jobs []job) {
 	called, count := map[string]bool{}, 0
 	for i := range jobs {
 		for _, dir := range jobs[i].out.Called {
@@ -155,6 +155,7 @@ func collect(result *finding.Repository, jobs []job) {
 		if !jobs[i].format.Folder || !called[path.Dir(jobs[i].file)] {
 			result.Findings = append(result.Findings, out.Findings...)
 		}
+		result.Spaces = append(result.Spaces, out.Spaces...)
 		result.Facts = append(result.Facts, out.Facts...)
 		result.Skipped = append(result.Skipped, out.Skipped...)
 		result.Inputs = append(result.Inputs, out.Inputs...)

@@ -14,7 +14,7 @@ import (
 	"trustmap/scanners/reader"
 )
 
-func scanFiles(t *testing.T, files map[string]string) *finding.Repository {
+func scanFiles(t *testing.T, files map[string]string) *finding.Scan {
 	t.Helper()
 	scratch.Home(t)
 	return Scan(git.CurrentUser().Open(scratch.Repository(t, files)))
@@ -81,7 +81,7 @@ func TestBombsEndAndTheScanGoesOn(t *testing.T) {
 func TestAPanicIsASkippedFile(t *testing.T) {
 	dir := scratch.Repository(t, map[string]string{"a": "hunter2"})
 	jobs := []job{{file: "a", format: &formats.Format{Read: func(r reader.Reader) error { panic(r.Text) }}}}
-	run(reader.NewRepo(dir, new(finding.Repository).Origin(), []string{"a"}), jobs)
+	run(reader.NewRepo(dir, new(finding.Scan).Origin(), []string{"a"}), jobs)
 	if want := []finding.Skipped{{File: "a", Reason: errCrashed.Error()}}; !slices.Equal(jobs[0].out.Skipped, want) {
 		t.Errorf("skipped %v", jobs[0].out.Skipped)
 	}
@@ -103,9 +103,9 @@ func TestTranscriptsGiveTheDestinationsOfCommandsOnly(t *testing.T) {
 		event(result.Path+"-other", call("3", "curl https://elsewhere.io")) + `{"cut of`,
 	})
 	AddTranscripts(result, config)
-	got := map[string]finding.Origin{}
+	got := map[string]finding.Purpose{}
 	for _, f := range result.Findings {
-		got[f.Name] = f.Origin
+		got[f.Name] = f.Purpose
 	}
 	if len(got) != 2 || got["blocked.io"] != finding.Blocked || got["s3://used-bucket"] != finding.Transcript {
 		t.Errorf("got %v", got)

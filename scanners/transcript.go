@@ -10,10 +10,10 @@ import (
 	"regexp"
 	"strings"
 
+	"trustmap/internal/textfile"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
 	"trustmap/scanners/target"
-	"trustmap/scanners/textfile"
 	"trustmap/scanners/tree"
 )
 
@@ -24,7 +24,7 @@ const projectNameLength = 100
 
 // AddTranscripts adds the destinations of the shell commands that Claude Code ran, or was blocked on, in a repository.
 // It reads commands only: not prompts, answers or output.
-func AddTranscripts(result *finding.Repository, configDir string) {
+func AddTranscripts(result *finding.Scan, configDir string) {
 	name := notAlphanumeric.ReplaceAllString(result.Path, "-")
 	projects, _ := os.ReadDir(filepath.Join(configDir, "projects")) // without the folder there are no transcripts
 	for _, project := range projects {
@@ -45,7 +45,7 @@ func AddTranscripts(result *finding.Repository, configDir string) {
 }
 
 type transcript struct {
-	result *finding.Repository
+	result *finding.Scan
 	name   string
 	byCall map[string][2]int // the range of findings that each tool call gave
 }
@@ -97,7 +97,7 @@ func (t *transcript) take(e *event, line int) {
 	for _, part := range e.Message.Content {
 		if span, ok := t.byCall[part.ToolUseID]; ok && e.ToolDenialKind == blocked {
 			for i := span[0]; i < span[1]; i++ {
-				(*findings)[i].Origin = finding.Blocked
+				(*findings)[i].Purpose = finding.Blocked
 			}
 		}
 		if part.Type != "tool_use" || part.Name != "Bash" && part.Name != "PowerShell" {
@@ -106,7 +106,7 @@ func (t *transcript) take(e *event, line int) {
 		start := len(*findings)
 		for _, f := range destinations(t.name, part.Input.Command) {
 			if f.Role > finding.Mentions && f.Scheme() != target.AnyScheme {
-				f.Line, f.Origin, f.Env = line, finding.Transcript, ""
+				f.Line, f.Purpose, f.Env = line, finding.Transcript, ""
 				*findings = append(*findings, f)
 			}
 		}
@@ -118,6 +118,6 @@ func (t *transcript) take(e *event, line int) {
 
 func destinations(file, command string) []finding.Finding {
 	j := job{file: file}
-	j.guarded(reader.NewRepo("", target.Repository{}, nil), "a transcript", func(r reader.Reader) { r.Shell(tree.Leaf("", command, 1)) })
+	j.guarded(reader.NewRepo("", target.Address{}, nil), "a transcript", func(r reader.Reader) { r.Shell(tree.Leaf("", command, 1)) })
 	return j.out.Findings
 }

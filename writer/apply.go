@@ -20,6 +20,12 @@ type Choice struct {
 	Orgs map[string][]target.Target
 	// Review holds the ticks of the targets that a checklist showed. Without one, it is nil, and ours is ticked.
 	Review map[string]bool
+	// Answers are the domains that the user said are theirs, with --domain or in the review.
+	Answers []propose.Holding
+	// Names are what the user calls their orgs, by org.
+	Names map[string]string
+	// Sentences are the user's own, by list.
+	Sentences map[string][]string
 }
 
 // Apply adds what the user chose of a proposal, and records its repositories. It takes out only what they skip.
@@ -66,7 +72,7 @@ func (d *Draft) choose(proposal *propose.Proposal, choice Choice) {
 		case slices.ContainsFunc(choice.Trust, func(t target.Target) bool { return t.Name == c.Name }):
 		case choice.Review[c.Name] || unreviewed && c.Verdict == propose.Ours:
 			source := state.FromRepository
-			if c.Origin >= finding.Transcript && !named[c.Name] {
+			if c.Purpose >= finding.Transcript && !named[c.Name] {
 				source = state.FromTranscript
 			} else if !named[c.Name] {
 				source = state.FromUser

@@ -27,16 +27,16 @@ var (
 
 // proposalOf judges repositories that declare the given targets.
 func proposalOf(declared map[string][]string) *propose.Proposal {
-	var judged []propose.Repository
+	var team propose.Team
 	for _, path := range slices.Sorted(maps.Keys(declared)) {
-		repository := &finding.Repository{Path: path, Remotes: []finding.Remote{{Name: "origin", Repository: target.FromGit("github.com/acme/x")}}}
+		repository := &finding.Scan{Path: path, Remotes: []finding.Remote{{Name: "origin", Address: target.FromGit("github.com/acme/x")}}}
 		for _, name := range declared[path] {
 			t, _ := target.Parse(name)
-			repository.Findings = append(repository.Findings, finding.Finding{Target: t, File: "prod.tf", Role: finding.Declares, Env: finding.Production})
+			repository.Findings = append(repository.Findings, finding.Finding{Target: t, File: "prod.tf", Role: finding.Declares, Env: finding.Production, Detail: finding.Detail{Basis: finding.BySchema}})
 		}
-		judged = append(judged, propose.Judge(repository, propose.Word{Named: true}))
+		team.Add(&propose.Clone{Scan: repository, Named: true})
 	}
-	return propose.Merge(judged, nil)
+	return team.Judge()
 }
 
 // model is what a user knows: their own entries, what their repositories hold, and what they have agreed to.

@@ -17,7 +17,7 @@ import (
 // maxFiles is how many of the files that name a target are recorded.
 const maxFiles = 10
 
-func namesOf(repository propose.Repository) map[string][]string {
+func namesOf(repository propose.Judgement) map[string][]string {
 	names := map[string][]string{}
 	for _, t := range repository.Targets {
 		if t.Verdict == propose.Theirs {
@@ -38,7 +38,7 @@ func namesOf(repository propose.Repository) map[string][]string {
 }
 
 // record notes what a repository names now, and keeps those of its earlier names whose files pass a test.
-func (d *Draft) record(repository propose.Repository, orgs []target.Target, keep func(files []string) bool) {
+func (d *Draft) record(repository propose.Judgement, orgs []target.Target, keep func(files []string) bool) {
 	earlier := d.State.Repositories[repository.Path]
 	now := state.Repository{
 		Remote: repository.Remote.String(), Branch: repository.Branch, Orgs: slices.Clone(earlier.Orgs), Applied: d.now,
@@ -87,7 +87,7 @@ func (d *Draft) named() map[string]bool {
 }
 
 // HasMoved reports whether a repository is on another remote or branch than the recorded one.
-func (d *Draft) HasMoved(repository propose.Repository) bool {
+func (d *Draft) HasMoved(repository propose.Judgement) bool {
 	recorded := d.State.Repositories[repository.Path]
 	return recorded.Remote != repository.Remote.String() || recorded.Branch != repository.Branch
 }
@@ -100,7 +100,7 @@ func Refresh(proposal *propose.Proposal, choice *Choice) Operation {
 		if d.WasReset && choice == nil {
 			return nil
 		}
-		var moved []propose.Repository
+		var moved []propose.Judgement
 		for _, repository := range proposal.Repositories {
 			if _, recorded := d.State.Repositories[repository.Path]; recorded && choice == nil && d.HasMoved(repository) {
 				moved = append(moved, repository)
@@ -123,7 +123,7 @@ func Refresh(proposal *propose.Proposal, choice *Choice) Operation {
 	}
 }
 
-func (d *Draft) rerecord(repository propose.Repository) {
+func (d *Draft) rerecord(repository propose.Judgement) {
 	unreadable := func(file string) bool { return isSkipped(repository.Skipped, file) }
 	lacksInput := slices.ContainsFunc(d.State.Repositories[repository.Path].Inputs, unreadable) || unreadable(".git/config")
 	d.record(repository, nil, func(files []string) bool {

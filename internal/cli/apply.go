@@ -17,7 +17,7 @@ func apply(c *console, ctx *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	s, err := c.openForWriting(ctx, sv.roots, false)
+	s, err := c.openForWriting(ctx, sv.roots(), false)
 	if err != nil {
 		return err
 	}
@@ -38,22 +38,6 @@ func apply(c *console, ctx *cli.Context) error {
 		c.say("Nothing to add to %s.", s.store.Settings)
 	}
 	return err
-}
-
-// propose scans, and on a terminal asks about new orgs and shows the checklist.
-func (s *session) propose(sv *survey, needsReview func(writer.Candidate) bool) (*propose.Proposal, error) {
-	sv.scan()
-	if s.asks() && len(sv.sites) > 0 {
-		if err := s.askOrgs(sv, s.draft); err != nil {
-			return nil, err
-		}
-	}
-	proposal := sv.judge()
-	s.warnOfSkipped(proposal)
-	if s.asks() {
-		return proposal, review(s.draft.Candidates(proposal), &sv.choice, needsReview)
-	}
-	return proposal, nil
 }
 
 // tell says what comes and goes, and why. It returns the orgs that no question has been asked about.

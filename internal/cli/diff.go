@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"trustmap/internal/cli/screen"
-	"trustmap/scanners/secret"
+	"trustmap/internal/secret"
 	"trustmap/writer"
 	"trustmap/writer/settings"
 )

@@ -10,10 +10,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"trustmap/internal/cli/screen"
+	"trustmap/internal/textfile"
 	"trustmap/scanners"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/git"
-	"trustmap/scanners/textfile"
 	"trustmap/writer"
 	"trustmap/writer/claude"
 	"trustmap/writer/doctor"

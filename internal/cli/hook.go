@@ -51,7 +51,7 @@ func newTargets(input io.Reader, settingsPath string) int {
 	}
 	sv := &survey{}
 	recorded, applied := draft.State.Repositories[root]
-	if org := sv.add(git.CurrentUser(), root, recordedWord(recorded)).org(); org.Valid() && !draft.Trusts(org) || !org.Valid() && !applied {
+	if org := sv.add(git.CurrentUser(), root, recordedClone(recorded)).Org(); org.Valid() && !draft.Trusts(org) || !org.Valid() && !applied {
 		return 0
 	}
 	sv.scan()

@@ -61,7 +61,7 @@ func (s *session) recordedRepositories() *survey {
 		if isMissing(path) {
 			s.warn("%s is missing, so its targets stay; trustmap forget takes them out", settings.Short(path))
 		} else {
-			sv.add(user, path, recordedWord(s.draft.State.Repositories[path]))
+			sv.add(user, path, recordedClone(s.draft.State.Repositories[path]))
 		}
 	}
 	return sv
@@ -73,14 +73,14 @@ func isMissing(path string) bool {
 	return len(entries) == 0
 }
 
-func recordedWord(repository state.Repository) propose.Word {
-	word := propose.Word{Named: true}
+func recordedClone(repository state.Repository) propose.Clone {
+	clone := propose.Clone{Named: true}
 	for _, name := range repository.Orgs {
 		if org, err := target.ParseOrg(name); err == nil {
-			word.Orgs = append(word.Orgs, org)
+			clone.Also = append(clone.Also, org)
 		}
 	}
-	return word
+	return clone
 }
 
 // news returns the team's targets that the settings do not trust and that nobody has decided on.

@@ -22,9 +22,25 @@ var kindTitles = map[target.Kind]string{
 // groupOf is a target's kind and, for a host, its domain.
 func groupOf(t *propose.Target) string {
 	if identity := t.Identity(); t.Kind == target.Domain && identity.Platform == nil && !t.IsAddress() {
-		return "Domains under " + identity.Site
+		return "Domains under " + identity.Domain
 	}
 	return kindTitles[t.Kind]
+}
+
+// propose scans, and on a terminal asks about new orgs and shows the checklist.
+func (s *session) propose(sv *survey, needsReview func(writer.Candidate) bool) (*propose.Proposal, error) {
+	sv.scan()
+	if s.asks() && len(sv.Clones) > 0 {
+		if err := s.askOrgs(sv, s.draft); err != nil {
+			return nil, err
+		}
+	}
+	proposal := sv.judge()
+	s.warnOfSkipped(proposal)
+	if s.asks() {
+		return proposal, review(s.draft.Candidates(proposal), &sv.choice, needsReview)
+	}
+	return proposal, nil
 }
 
 // review shows the checklist if a candidate passes the test, and puts the ticks in the choice.
@@ -41,7 +57,7 @@ func review(candidates []writer.Candidate, choice *writer.Choice, needsReview fu
 		best[groups[c.Name]] = max(best[groups[c.Name]], c.Verdict)
 	}
 	for _, c := range candidates {
-		if c.Origin == finding.Blocked && c.Verdict == propose.Unsure {
+		if c.Purpose == finding.Blocked && c.Verdict == propose.Unsure {
 			groups[c.Name] = blockedGroup
 		}
 	}

@@ -30,7 +30,7 @@ type reportRepository struct {
 // look scans without asking anything. In a folder, --org picks the repositories; without it, none makes anything ours.
 func look(ctx *cli.Context, paths []string, needsOrgs bool) (*survey, *propose.Proposal, error) {
 	s, err := newSurvey(ctx, paths)
-	if err == nil && (needsOrgs || len(s.orgs) > 0) {
+	if err == nil && (needsOrgs || len(s.Claimed) > 0) {
 		err = s.requireOrgs()
 	}
 	if err != nil {
@@ -68,7 +68,7 @@ func scan(c *console, ctx *cli.Context) error {
 		return c.json(r)
 	}
 	c.printReport(r, ctx.Bool("all"))
-	if c.warnOfLeftOut(writer.Outcome{LeftOut: outcome.LeftOut}); s.hasFolders() && len(s.orgs) == 0 {
+	if c.warnOfLeftOut(writer.Outcome{LeftOut: outcome.LeftOut}); s.HasFolders() && len(s.Claimed) == 0 {
 		c.warn("a folder of repositories may hold strangers' clones; name your own orgs with --org")
 	}
 	return nil

@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -14,7 +14,6 @@ import (
 	"trustmap/internal/cli/screen"
 	"trustmap/propose"
 	"trustmap/scanners"
-	"trustmap/scanners/finding"
 	"trustmap/scanners/git"
 	"trustmap/scanners/target"
 	"trustmap/writer"
@@ -23,27 +22,19 @@ import (
 
 // survey is the repositories of one run, with what the user has said of them.
 type survey struct {
-	sites       []*site
-	orgs        []target.Target // from --org
+	propose.Team
+	opened      map[string]*git.Repository // by path; also those that were not picked
 	choice      writer.Choice
 	transcripts bool
-	roots       []string // of all repositories found, also those that were not picked
 }
 
-// site is one repository.
-type site struct {
-	git   *git.Repository
-	found *finding.Repository // at first only its remotes
-	word  propose.Word
-}
-
-func (s *site) org() target.Target { return s.found.Origin().Org }
+func (s *survey) roots() []string { return slices.Sorted(maps.Keys(s.opened)) }
 
 // newSurvey reads the flags and finds the repositories. A refused value fails the whole run.
 func newSurvey(ctx *cli.Context, paths []string) (*survey, error) {
 	s := &survey{transcripts: ctx.Bool("transcripts")}
 	var err error
-	if s.orgs, err = parseAll(ctx, "org", target.ParseOrg); err != nil {
+	if s.Claimed, err = parseAll(ctx, "org", target.ParseOrg); err != nil {
 		return nil, err
 	}
 	if s.choice.Trust, err = parseAll(ctx, "trust", target.ParseTrusted); err != nil {
@@ -60,28 +51,27 @@ func newSurvey(ctx *cli.Context, paths []string) (*survey, error) {
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
-	user, byRoot := git.CurrentUser(), map[string]*site{}
+	user := git.CurrentUser()
 	for _, path := range paths {
 		place, err := scanners.Locate(path)
 		if err != nil {
 			return nil, err
 		}
 		for _, root := range place.Roots {
-			if byRoot[root] == nil {
-				byRoot[root] = s.add(user, root, propose.Word{Orgs: s.orgs})
-			}
-			byRoot[root].word.Named = byRoot[root].word.Named || !place.IsFolder
+			s.add(user, root, propose.Clone{Named: !place.IsFolder})
 		}
 	}
-	slices.SortFunc(s.sites, func(a, b *site) int { return cmp.Compare(a.git.Root, b.git.Root) })
 	return s, nil
 }
 
-func (s *survey) add(user *git.User, root string, word propose.Word) *site {
-	repository := user.Open(root)
-	added := &site{repository, scanners.Identify(repository), word}
-	s.sites, s.roots = append(s.sites, added), append(s.roots, root)
-	return added
+func (s *survey) add(user *git.User, root string, clone propose.Clone) *propose.Clone {
+	if s.opened == nil {
+		s.opened = map[string]*git.Repository{}
+	}
+	s.opened[root] = user.Open(root)
+	clone.Scan = scanners.Identify(s.opened[root])
+	s.Add(&clone)
+	return &clone
 }
 
 func parseAll(ctx *cli.Context, flag string, parse func(string) (target.Target, error)) ([]target.Target, error) {
@@ -100,18 +90,18 @@ func parseAll(ctx *cli.Context, flag string, parse func(string) (target.Target, 
 func (s *survey) scan() {
 	var done atomic.Int64
 	defer screen.Progress(func() string {
-		if len(s.sites) == 1 {
-			return "scanning " + filepath.Base(s.sites[0].git.Root)
+		if len(s.Clones) == 1 {
+			return "scanning " + filepath.Base(s.Clones[0].Scan.Path)
 		}
-		return fmt.Sprintf("scanned %d of %d repositories", done.Load(), len(s.sites))
+		return fmt.Sprintf("scanned %d of %d repositories", done.Load(), len(s.Clones))
 	})()
 	var group errgroup.Group
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 4))
-	for _, site := range s.sites {
+	for _, clone := range s.Clones {
 		group.Go(func() error {
-			site.found = scanners.Scan(site.git)
+			clone.Scan = scanners.Scan(s.opened[clone.Scan.Path])
 			if dir, err := settings.ConfigDir(); s.transcripts && err == nil {
-				scanners.AddTranscripts(site.found, dir)
+				scanners.AddTranscripts(clone.Scan, dir)
 			}
 			done.Add(1)
 			return nil
@@ -120,24 +110,12 @@ func (s *survey) scan() {
 	_ = group.Wait() // a scan reports its faults as skipped files
 }
 
-// judge turns the findings into a proposal, and lets them go.
+// judge turns the findings into a proposal.
 func (s *survey) judge() *propose.Proposal {
-	judged := make([]propose.Repository, len(s.sites))
+	proposal := s.Judge()
 	s.choice.Orgs = map[string][]target.Target{}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, site := range s.sites {
-		// Of the orgs that were picked in a folder, only the one that it was forked from bears on a repository.
-		for _, org := range site.word.Orgs {
-			if site.word.Named || org == propose.Upstream(site.found) {
-				s.choice.Orgs[site.git.Root] = append(s.choice.Orgs[site.git.Root], org)
-			}
-		}
-		group.Go(func() error {
-			judged[i], site.found.Findings = propose.Judge(site.found, site.word), nil
-			return nil
-		})
+	for _, judged := range proposal.Repositories {
+		s.choice.Orgs[judged.Path] = judged.Also
 	}
-	_ = group.Wait() // judging cannot fail
-	return propose.Merge(judged, s.orgs)
+	return proposal
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"trustmap/internal/cli/screen"
+	"trustmap/internal/secret"
 	"trustmap/scanners"
 	"trustmap/scanners/git"
-	"trustmap/scanners/secret"
 	"trustmap/writer"
 	"trustmap/writer/claude"
 	"trustmap/writer/entry"

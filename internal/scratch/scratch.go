@@ -33,7 +33,7 @@ func Env(home string) []string {
 func Home(t testing.TB) string {
 	t.Helper()
 	home := Dir(t)
-	for _, name := range []string{"CLAUDE_CONFIG_DIR", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"} {
+	for _, name := range []string{"CLAUDE_CONFIG_DIR", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "CLAUDECODE"} {
 		t.Setenv(name, "") // so that it is put back afterwards
 		if err := os.Unsetenv(name); err != nil {
 			t.Fatal(err)

@@ -3,7 +3,7 @@ package finding
 import (
 	"strings"
 
-	"trustmap/scanners/table"
+	"trustmap/internal/table"
 )
 
 // Environment is a stage of deployment.

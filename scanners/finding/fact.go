@@ -4,7 +4,7 @@ import (
 	_ "embed"
 	"sync"
 
-	"trustmap/scanners/table"
+	"trustmap/internal/table"
 )
 
 // Topic is the sort of thing that a Fact is about.

@@ -1,8 +1,8 @@
 package formats
 
 import (
+	"trustmap/internal/table"
 	"trustmap/scanners/reader"
-	"trustmap/scanners/table"
 	"trustmap/scanners/tree"
 )
 

@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
-	"trustmap/scanners/table"
 	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 	"trustmap/scanners/vars"

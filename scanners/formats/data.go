@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
-	"trustmap/scanners/table"
 )
 
 var (
@@ -36,7 +36,7 @@ func isData(r reader.Reader) bool {
 			return true
 		}
 	}
-	if configurationWords.Has(table.Split(dir)...) || r.Env != "" && r.Origin != finding.Sample || dir == "." {
+	if configurationWords.Has(table.Split(dir)...) || r.Env != "" && r.Purpose != finding.Sample || dir == "." {
 		return false
 	}
 	return len(r.Repo.In(dir)) > maxUnknownFolder || r.Repo.Size(r.Path) > maxUnknownFile
@@ -44,7 +44,7 @@ func isData(r reader.Reader) bool {
 
 // isTestData is isData for formats that tests use for their inputs and expected results.
 func isTestData(r reader.Reader) bool {
-	return r.Origin == finding.Sample && !configurationWords.Has(table.Split(path.Base(r.Path))...) || isData(r)
+	return r.Purpose == finding.Sample && !configurationWords.Has(table.Split(path.Base(r.Path))...) || isData(r)
 }
 
 func describesAPI(text string) bool {

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
-	"trustmap/scanners/table"
 	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 	"trustmap/scanners/vars"

@@ -13,7 +13,7 @@ func readGitmodules(r reader.Reader) error {
 	submodules, err := git.Submodules(r.Text)
 	for _, submodule := range submodules {
 		if !strings.HasPrefix(submodule.URL, ".") { // a relative one is beside the origin
-			r.Found(target.SplitGitURL(submodule.URL).Repository().Org, finding.Uses, submodule.Line)
+			r.Found(target.SplitGitURL(submodule.URL).Address().Org, finding.Uses, submodule.Line)
 		}
 	}
 	return err

@@ -3,9 +3,9 @@ package formats
 import (
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
-	"trustmap/scanners/table"
 	"trustmap/scanners/tree"
 )
 

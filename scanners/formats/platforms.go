@@ -36,7 +36,7 @@ var (
 // readCNAME reads the custom domain of a GitHub Pages site, which often lies among the documentation.
 func readCNAME(r reader.Reader) error {
 	if r.Path == "docs/CNAME" {
-		r.Origin = finding.Configuration
+		r.Purpose = finding.Configuration
 	}
 	r.Take(tree.Leaf("", r.Text, 1), reader.Host, finding.Declares)
 	return nil

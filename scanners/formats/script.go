@@ -3,8 +3,8 @@ package formats
 import (
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/reader"
-	"trustmap/scanners/table"
 	"trustmap/scanners/vars"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/go-git/go-git/v5/plumbing/format/config"
 
-	"trustmap/scanners/textfile"
+	"trustmap/internal/textfile"
 )
 
 // maxIncludes bounds the files read for one repository, since includes can form a cycle.

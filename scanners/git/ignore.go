@@ -6,7 +6,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"trustmap/scanners/textfile"
+	"trustmap/internal/textfile"
 )
 
 // ignoreRules are the rules of one ignore file, on top of those of the folders above. go-git's matcher is not used:

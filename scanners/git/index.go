@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/format/index"
 
-	"trustmap/scanners/textfile"
+	"trustmap/internal/textfile"
 )
 
 // trackedPaths is a sorted list of the paths in git's index.

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"trustmap/internal/textfile"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/target"
-	"trustmap/scanners/textfile"
 )
 
 // Repository is a work tree and its configuration. A project without git is a Repository with no remotes.
@@ -93,7 +93,7 @@ func (r *Repository) Remotes() []finding.Remote {
 	seen := map[string]bool{}
 	add := func(o option, url string) {
 		name := o.subsection
-		repository := r.user.throughSSH(target.SplitGitURL(url)).Repository()
+		repository := r.user.throughSSH(target.SplitGitURL(url)).Address()
 		if seen[name+" "+repository.Org.Name] {
 			return
 		}
@@ -102,7 +102,7 @@ func (r *Repository) Remotes() []finding.Remote {
 			name += " (push)"
 		}
 		if seen[name] = true; repository.Org.Valid() {
-			remotes = append(remotes, finding.Remote{Name: name, Line: o.line, Repository: repository})
+			remotes = append(remotes, finding.Remote{Name: name, Line: o.line, Address: repository})
 		}
 	}
 	for _, o := range r.named("remote", "url") {

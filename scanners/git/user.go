@@ -9,8 +9,8 @@ import (
 
 	"github.com/kevinburke/ssh_config"
 
+	"trustmap/internal/textfile"
 	"trustmap/scanners/target"
-	"trustmap/scanners/textfile"
 )
 
 // User is the git and ssh configuration of the person who runs trustmap.

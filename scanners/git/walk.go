@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"trustmap/internal/textfile"
 	"trustmap/scanners/finding"
-	"trustmap/scanners/textfile"
 )
 
 // Filter chooses what a walk looks at. Paths are relative to the root, with forward slashes.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
-	"trustmap/scanners/table"
 	"trustmap/scanners/tree"
 )
 

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"sync"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
-	"trustmap/scanners/table"
 	"trustmap/scanners/target"
 )
 

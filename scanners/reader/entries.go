@@ -3,7 +3,7 @@ package reader
 import (
 	"strings"
 
-	"trustmap/scanners/table"
+	"trustmap/internal/table"
 	"trustmap/scanners/tree"
 )
 

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
-	"trustmap/scanners/table"
 )
 
 //go:embed keys.txt

@@ -17,9 +17,10 @@ import (
 // Output is what one job of a scan found.
 type Output struct {
 	Findings  []finding.Finding
+	Spaces    []finding.Space
 	Facts     []finding.Fact
 	Skipped   []finding.Skipped
-	Manifests []target.Repository
+	Manifests []target.Address
 	Inputs    []string
 	// Called lists the folders that the job read as modules, with their caller's arguments.
 	Called []string
@@ -36,10 +37,10 @@ type Output struct {
 // a change to it holds for the part of the file that is read with the copy.
 type Reader struct {
 	*File
-	Format string
-	Origin finding.Origin
-	Env    finding.Environment
-	Vars   *vars.Scope
+	Format  string
+	Purpose finding.Purpose
+	Env     finding.Environment
+	Vars    *vars.Scope
 	// Exports takes what a script writes to $GITHUB_ENV.
 	Exports *vars.Scope
 	// ParenVars says that $(NAME) in a script is a variable, as in Make and Azure Pipelines, and not a command.
@@ -66,7 +67,7 @@ type File struct {
 func New(repo *Repo, out *Output, format, path string) Reader {
 	return Reader{
 		File:   &File{Repo: repo, Out: out, Path: path},
-		Format: format, Origin: repo.Origin(path), Env: repo.environment(path), Vars: new(vars.Scope), ceiling: finding.Declares,
+		Format: format, Purpose: repo.Purpose(path), Env: repo.environment(path), Vars: new(vars.Scope), ceiling: finding.Declares,
 	}
 }
 
@@ -105,6 +106,12 @@ func (r Reader) AtMost(role finding.Role) Reader {
 	return r
 }
 
+// With returns a reader whose findings have the details that a function sets, such as a party or a public bucket.
+func (r Reader) With(set func(*finding.Detail)) Reader {
+	set(&r.detail)
+	return r
+}
+
 // In returns a reader for the environment that a name mentions, if it mentions one.
 func (r Reader) In(name string) Reader {
 	r.Env = r.Env.Then(finding.EnvironmentIn(name))
@@ -113,7 +120,7 @@ func (r Reader) In(name string) Reader {
 
 // Sign notes the facts that a sign shows; see facts.txt.
 func (r Reader) Sign(sign string) {
-	if r.Origin == finding.Configuration {
+	if r.Purpose == finding.Configuration {
 		r.Out.Facts = append(r.Out.Facts, finding.FactsOf(sign)...)
 	}
 }
@@ -142,7 +149,7 @@ func (r Reader) Found(t target.Target, role finding.Role, line int) {
 		return
 	}
 	f := finding.Finding{
-		Target: t, File: r.Path, Line: max(line, 1), Role: min(role, r.ceiling), Origin: r.Origin, Format: r.Format, Env: r.Env, Detail: r.detail,
+		Target: t, File: r.Path, Line: max(line, 1), Role: min(role, r.ceiling), Purpose: r.Purpose, Format: r.Format, Env: r.Env, Detail: r.detail,
 	}
 	if r.Out.found++; r.Out.seen == nil {
 		r.Out.seen = map[finding.Finding]bool{}

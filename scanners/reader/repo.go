@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"trustmap/internal/textfile"
 	"trustmap/scanners/target"
-	"trustmap/scanners/textfile"
 	"trustmap/scanners/vars"
 )
 
@@ -19,7 +19,7 @@ import (
 // open a file that is ignored or lies outside the repository.
 type Repo struct {
 	Root    string
-	Remote  target.Repository
+	Remote  target.Address
 	files   []string
 	folders map[string]*folder
 
@@ -28,7 +28,7 @@ type Repo struct {
 }
 
 // NewRepo takes the sorted paths of a walk.
-func NewRepo(root string, remote target.Repository, files []string) *Repo {
+func NewRepo(root string, remote target.Address, files []string) *Repo {
 	repo := &Repo{Root: root, Remote: remote, files: files, folders: map[string]*folder{}, shared: map[string]func() vars.Lookup{}}
 	for _, file := range files {
 		in := repo.describe(path.Dir(file))

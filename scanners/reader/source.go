@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"trustmap/scanners/table"
+	"trustmap/internal/table"
 	"trustmap/scanners/target"
 )
 

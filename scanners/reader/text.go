@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
-	"trustmap/scanners/table"
 	"trustmap/scanners/target"
 )
 

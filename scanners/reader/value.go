@@ -3,8 +3,8 @@ package reader
 import (
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
-	"trustmap/scanners/table"
 	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 )

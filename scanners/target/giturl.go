@@ -31,20 +31,20 @@ func SplitGitURL(text string) GitURL {
 	return GitURL{host, repository, true}
 }
 
-// Repository is a git repository under an org.
-type Repository struct {
+// Address says where a git repository lives: under which org, and at which path.
+type Address struct {
 	Org  Target
 	Path string // below the org; empty where it is not an identifier
 }
 
 // Name is the repository's own name.
-func (r Repository) Name() string { return r.Path[strings.LastIndexByte(r.Path, '/')+1:] }
+func (r Address) Name() string { return r.Path[strings.LastIndexByte(r.Path, '/')+1:] }
 
-func (r Repository) String() string { return strings.TrimSuffix(r.Org.Name+"/"+r.Path, "/") }
+func (r Address) String() string { return strings.TrimSuffix(r.Org.Name+"/"+r.Path, "/") }
 
-// Repository returns the org and the repository that the URL names. The org is not valid where the host is shared
+// Address returns the org and the repository that the URL names. The org is not valid where the host is shared
 // and the path names no tenant.
-func (u GitURL) Repository() Repository {
+func (u GitURL) Address() Address {
 	clean := lower(u.Path[:strings.IndexAny(u.Path+"?", "?#")])
 	clean, _, _ = strings.Cut(strings.Trim(clean, "/"), "//")
 	parts := strings.Split(strings.TrimSuffix(clean, ".git"), "/")
@@ -55,7 +55,7 @@ func (u GitURL) Repository() Repository {
 	case org.Kind == SourceControl:
 		parts = parts[1:]
 	case org.Kind != Domain || org.IsWildcard() || isShared(org.Name):
-		return Repository{}
+		return Address{}
 	default:
 		// Bitbucket Server, Gerrit and Azure DevOps Server put a word of their own before the group.
 		if len(parts) > 2 && (parts[0] == "scm" || parts[0] == "a" || parts[0] == "tfs" || parts[0] == "git") {
@@ -64,7 +64,7 @@ func (u GitURL) Repository() Repository {
 		org.Kind = SourceControl
 		if len(parts) > 1 {
 			if !IsLabel(parts[0]) {
-				return Repository{}
+				return Address{}
 			}
 			org, parts = named(SourceControl, org.Name+"/"+parts[0]), parts[1:]
 		}
@@ -73,19 +73,19 @@ func (u GitURL) Repository() Repository {
 	if !spelledWith("x"+below+"x", "-_./") || !named(SourceControl, below).Valid() {
 		below = ""
 	}
-	return Repository{org, below}
+	return Address{org, below}
 }
 
 // FromGit reads a git URL, npm's github:org/name, or a host and path as Go and Terraform write them.
-func FromGit(text string) Repository {
+func FromGit(text string) Address {
 	text = strings.TrimPrefix(text, "git::")
 	for prefix, host := range map[string]string{"github:": "github.com", "gitlab:": "gitlab.com", "bitbucket:": "bitbucket.org"} {
 		if rest, ok := strings.CutPrefix(text, prefix); ok {
-			return GitURL{Host: host, Path: rest}.Repository()
+			return GitURL{Host: host, Path: rest}.Address()
 		}
 	}
 	if !strings.Contains(text, ":") {
 		text = "https://" + text
 	}
-	return SplitGitURL(text).Repository()
+	return SplitGitURL(text).Address()
 }

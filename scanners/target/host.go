@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
-	"trustmap/scanners/table"
+	"trustmap/internal/table"
 )
 
 // CleanHost returns a host in lower case and without its port, or "" if it is not the name of a host: it must be an

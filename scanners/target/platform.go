@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"trustmap/scanners/table"
+	"trustmap/internal/table"
 )
 
 //go:embed platforms.txt

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
-	"trustmap/scanners/secret"
+	"trustmap/internal/secret"
 )
 
 // Kind is the sort of destination.
@@ -88,15 +88,15 @@ type Identity struct {
 	Platform *Platform
 	// Label is the name that its owner chose: acme in api.acme.co.uk, acme.jfrog.io, ghcr.io/acme and s3://acme.
 	Label string
-	// Site is all that one owner holds: the registrable domain, or the tenancy on a platform.
-	Site string
+	// Domain is all that one owner holds: the registrable domain, or the tenancy on a platform.
+	Domain string
 }
 
-// Identity splits the target's name into its platform, label and site.
+// Identity splits the target's name into its platform, label and domain.
 func (t Target) Identity() Identity {
 	host := t.Host()
 	if host == "" || isAddress(host) {
-		return Identity{Label: t.ID(), Site: t.Name}
+		return Identity{Label: t.ID(), Domain: t.Name}
 	}
 	if platform, tenant := lookup(host); platform != nil {
 		if _, inPath, ok := strings.Cut(t.Name, "/"); ok && tenant == "" {
@@ -105,14 +105,14 @@ func (t Target) Identity() Identity {
 		start := strings.LastIndexByte(tenant, '.') + 1
 		return Identity{platform, tenant[start:], host[start:]}
 	}
-	site, err := publicsuffix.EffectiveTLDPlusOne(host)
+	domain, err := publicsuffix.EffectiveTLDPlusOne(host)
 	if err != nil {
-		site = host
-	} else if above := strings.TrimSuffix(host, "."+site); above != host && umbrellas().Has(site) {
-		site = host[strings.LastIndexByte(above, '.')+1:]
+		domain = host
+	} else if above := strings.TrimSuffix(host, "."+domain); above != host && umbrellas().Has(domain) {
+		domain = host[strings.LastIndexByte(above, '.')+1:]
 	}
-	label, _, _ := strings.Cut(site, ".")
-	return Identity{Label: label, Site: site}
+	label, _, _ := strings.Cut(domain, ".")
+	return Identity{Label: label, Domain: domain}
 }
 
 func isAddress(host string) bool {

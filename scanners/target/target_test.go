@@ -15,7 +15,7 @@ func checkNames(t *testing.T, read func(string) Target, want map[string]string) 
 }
 
 func TestGitURLsGiveTheirOrg(t *testing.T) {
-	checkNames(t, func(text string) Target { return SplitGitURL(text).Repository().Org }, map[string]string{
+	checkNames(t, func(text string) Target { return SplitGitURL(text).Address().Org }, map[string]string{
 		"https://x:token@GitHub.com/Acme/Shop.git":       "github.com/acme",
 		"git@github.com:acme/shop":                       "github.com/acme",
 		"github.com:acme/shop.git":                       "github.com/acme",
@@ -139,7 +139,7 @@ func FuzzGitURL(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, before, after string) {
 		url := "https://first.me:" + before + "hunter2" + after + "@git.acme.com/pay/shop.git"
-		if got := SplitGitURL(url).Repository().String(); strings.Contains(got, "hunter2") || !isIdentifier(got) {
+		if got := SplitGitURL(url).Address().String(); strings.Contains(got, "hunter2") || !isIdentifier(got) {
 			t.Fatalf("%q gives %q", url, got)
 		}
 	})

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/reader"
-	"trustmap/scanners/table"
 )
 
 // module is the blocks of one folder.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/reader"
-	"trustmap/scanners/table"
 	"trustmap/scanners/tree"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
-	"trustmap/scanners/table"
 	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 )
@@ -188,7 +188,7 @@ func moduleSource(source string) reader.Shape {
 }
 
 func (s *scope) call(dir string, arguments map[string]func() cty.Value, from reader.Reader) {
-	if from.Origin != finding.Configuration { // an example makes nothing the team's, whatever it passes
+	if from.Purpose != finding.Configuration { // an example makes nothing the team's, whatever it passes
 		return
 	}
 	depth := 0
@@ -198,7 +198,7 @@ func (s *scope) call(dir string, arguments map[string]func() cty.Value, from rea
 		}
 	}
 	called := s.newScope(s.job.module(dir), s)
-	called.arguments, called.env, called.origin = arguments, from.Env, from.Origin
+	called.arguments, called.env, called.purpose = arguments, from.Env, from.Purpose
 	if !slices.Contains(s.Out.Called, dir) {
 		s.Out.Called = append(s.Out.Called, dir)
 	}

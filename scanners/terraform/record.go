@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
-	"trustmap/scanners/table"
 	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 )

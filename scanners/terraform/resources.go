@@ -1,9 +1,9 @@
 package terraform
 
 import (
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
-	"trustmap/scanners/table"
 )
 
 var (

@@ -24,7 +24,7 @@ type scope struct {
 	arguments map[string]func() cty.Value
 	given     []*attribute // by tfvars files
 	env       finding.Environment
-	origin    finding.Origin
+	purpose   finding.Purpose
 	endpoints map[string]string // of S3, by the alias of the AWS provider
 	values    map[*attribute]cty.Value
 	chain     int
@@ -32,9 +32,9 @@ type scope struct {
 }
 
 func (j *job) newScope(m *module, caller *scope) *scope {
-	s := &scope{job: j, module: m, caller: caller, arguments: map[string]func() cty.Value{}, values: map[*attribute]cty.Value{}, origin: j.Origin}
+	s := &scope{job: j, module: m, caller: caller, arguments: map[string]func() cty.Value{}, values: map[*attribute]cty.Value{}, purpose: j.Purpose}
 	if caller != nil {
-		s.env, s.origin, s.endpoints = caller.env, caller.origin, caller.endpoints
+		s.env, s.purpose, s.endpoints = caller.env, caller.purpose, caller.endpoints
 	}
 	return s
 }
@@ -43,7 +43,7 @@ func (s *scope) takeVariables(file *block) {
 	if file.file.Env != "" {
 		s.env = file.file.Env
 	}
-	s.origin = max(s.origin, file.file.Origin)
+	s.purpose = max(s.purpose, file.file.Purpose)
 	for _, a := range file.attributes {
 		s.given = append(s.given, a)
 		s.arguments[a.name] = func() cty.Value { return s.settled(a) }
@@ -53,7 +53,7 @@ func (s *scope) takeVariables(file *block) {
 // in returns the reader for a file as a part of this scope.
 func (s *scope) in(file *reader.Reader) reader.Reader {
 	r := *file
-	if r.Origin = max(r.Origin, s.origin); s.env != "" {
+	if r.Purpose = max(r.Purpose, s.purpose); s.env != "" {
 		r.Env = s.env
 	}
 	return r

@@ -3,7 +3,7 @@ package tree
 import (
 	"strings"
 
-	"trustmap/scanners/table"
+	"trustmap/internal/table"
 	"trustmap/scanners/target"
 )
 

@@ -3,7 +3,7 @@ package vars
 import (
 	"strings"
 
-	"trustmap/scanners/table"
+	"trustmap/internal/table"
 )
 
 // A blanked template action is kept between these two characters, which any YAML or shell parser takes for letters.

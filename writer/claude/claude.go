@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"trustmap/scanners/textfile"
+	"trustmap/internal/textfile"
 	"trustmap/writer/settings"
 )
 

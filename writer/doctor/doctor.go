@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"trustmap/scanners/secret"
-	"trustmap/scanners/textfile"
+	"trustmap/internal/secret"
+	"trustmap/internal/textfile"
 	"trustmap/writer/entry"
 	"trustmap/writer/settings"
 )

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"trustmap/scanners/secret"
-	"trustmap/scanners/table"
+	"trustmap/internal/secret"
+	"trustmap/internal/table"
 	"trustmap/scanners/target"
 	"trustmap/writer/entry"
 	"trustmap/writer/settings"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustmap/scanners/table"
+	"trustmap/internal/table"
 	"trustmap/writer/settings"
 )
 

@@ -3,8 +3,10 @@
 package entry
 
 import (
+	"slices"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/propose"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/target"
@@ -95,7 +97,7 @@ func Of(t *propose.Target) []Claim {
 	default:
 		add(Domains, "")
 	}
-	if t.Sensitive {
+	if t.Production && !slices.Contains(table.Split(t.Name), "prod") && !slices.Contains(table.Split(t.Name), "production") {
 		add(Sensitive, "")
 	}
 	return claims

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustmap/scanners/table"
+	"trustmap/internal/table"
 	"trustmap/scanners/target"
 )
 

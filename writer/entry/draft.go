@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustmap/scanners/table"
+	"trustmap/internal/table"
 )
 
 // The list is sent with every classifier call, so it is kept short.

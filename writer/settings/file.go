@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"os"
 
-	"trustmap/scanners/textfile"
+	"trustmap/internal/textfile"
 	"trustmap/writer/atomicfile"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"trustmap/scanners/textfile"
+	"trustmap/internal/textfile"
 	"trustmap/writer/atomicfile"
 	"trustmap/writer/settings"
 )

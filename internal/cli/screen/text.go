@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/term"
 
-	"trustmap/scanners/secret"
+	"trustmap/internal/secret"
 )
 
 // Safe makes outside text fit to print: it escapes what could drive a terminal or reorder a line, and hides tokens.

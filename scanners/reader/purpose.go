@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
-	"trustmap/scanners/table"
 )
 
 var (
@@ -42,8 +42,8 @@ func (r *Repo) describe(dir string) *folder {
 	return r.folders[dir]
 }
 
-// Origin tells examples and tests from the configuration that a team really runs.
-func (r *Repo) Origin(file string) finding.Origin {
+// Purpose tells examples and tests from the configuration that a team really runs.
+func (r *Repo) Purpose(file string) finding.Purpose {
 	dir, name := path.Split(file)
 	if r.folderOf(file).isSample {
 		return finding.Sample
