@@ -8,7 +8,6 @@ import (
 	"path"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
 	"trustmap/internal/table"
@@ -52,41 +51,11 @@ func Scan(repository *git.Repository) *finding.Scan {
 	return result
 }
 
-func isWanted(file string) bool {
-	return formats.IsProgram(file) || formats.For(file) != nil || finding.FactsOf("file:"+reader.Base(file)) != nil
-}
-
 // job is one file, or one folder of a format whose unit is the folder.
 type job struct {
 	format *formats.Format
 	file   string
 	out    reader.Output
-}
-
-func plan(files []string) []job {
-	var projects []string
-	for _, file := range files {
-		if table.MatchAny(formats.ProgramMarkers, reader.Base(file)) {
-			dir, _ := path.Split(file)
-			projects = append(projects, dir)
-		}
-	}
-	var jobs []job
-	folders := map[string]bool{}
-	for _, file := range files {
-		format := formats.For(file)
-		if format == nil && formats.IsProgram(file) && slices.ContainsFunc(projects, func(dir string) bool { return strings.HasPrefix(file, dir) }) {
-			format = &formats.Program
-		}
-		if format == nil || format.Folder && folders[path.Dir(file)] {
-			continue
-		}
-		if format.Folder {
-			folders[path.Dir(file)] = true
-		}
-		jobs = append(jobs, job{format: format, file: file})
-	}
-	return jobs
 }
 
 func run(repo *reader.Repo, jobs []job) {
