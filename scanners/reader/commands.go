@@ -4,7 +4,6 @@ import (
 	"strings"
 	"sync"
 
-	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/target"
 )
@@ -105,22 +104,6 @@ var commandRules = sync.OnceValue(func() map[string][]commandRule {
 	}
 	return byProgram
 })
-
-// switches are the long flags that take no value.
-var switches = table.Set(`--recursive --delete --quiet --dryrun --dry-run --force --push --load --pull --all-tags --all --rm --debug
-	--only-show-errors --size-only --exact-timestamps --follow-symlinks --password-stdin --silent --fail --location --show-error
-	--verbose --progress --compress --archive --insecure --publish --mirror --tags --bare --single-branch --recurse-submodules
-	--delete-unmatched-destination-objects --gzip-in-flight-all --yes --install --wait --atomic --upgrade --acl-public --purge
-	--remote-only --non-interactive --force-update --set-upstream --compressed`)
-
-// shortFlags are each program's one-letter flags that take a value.
-var shortFlags = map[string]string{
-	"docker": "tfupev", "podman": "tfupev", "buildah": "tfup", "nerdctl": "tfup", "finch": "tfup", "depot": "tf", "executor": "dfc",
-	"gsutil": "hoxazjLupl", "gcloud": "t", "firebase": "P", "az": "nrsgfcd", "pip": "irc", "pip3": "irc", "uv": "ir", "dotnet": "sk",
-	"curl": "uHXdoFTAwm", "git": "Cbcm", "ssh": "iopFlLRJ", "scp": "ioPFJ", "rsync": "e", "fly": "ac", "flyctl": "ac", "heroku": "a",
-	"psql": "hUdp", "pg_dump": "hUdp", "pg_restore": "hUdp", "mysql": "huP", "mysqldump": "huP", "redis-cli": "hpa",
-	"kubectl": "nfk", "oc": "nf", "helm": "nf",
-}
 
 // gitURL leaves out the names of remotes and folders.
 var gitURL = Git.onlyWith(":")

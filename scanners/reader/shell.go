@@ -46,7 +46,7 @@ func (r Reader) Lines(text string, line int) {
 func (r Reader) Script(text string, line int) error {
 	file, err := r.parseScript(text)
 	if r.inScript = true; err == nil {
-		shell{Reader: r, firstLine: line}.statements(file)
+		scriptWalk{Reader: r, firstLine: line}.statements(file)
 	}
 	return err
 }
@@ -90,16 +90,16 @@ func (r Reader) asShell(text string) string {
 }
 
 // shell walks a parsed script.
-type shell struct {
+type scriptWalk struct {
 	Reader
 	firstLine int
 	arm       string // set inside a branch, where an assignment is one of several
 	onlyVars  bool   // in a sourced file, which is read for its targets in its own right
 }
 
-func (s shell) line(node syntax.Node) int { return s.firstLine + int(node.Pos().Line()) - 1 }
+func (s scriptWalk) line(node syntax.Node) int { return s.firstLine + int(node.Pos().Line()) - 1 }
 
-func (s shell) statements(root syntax.Node) {
+func (s scriptWalk) statements(root syntax.Node) {
 	syntax.Walk(root, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.IfClause:
@@ -126,7 +126,7 @@ func (s shell) statements(root syntax.Node) {
 }
 
 // condition returns the value that `[ "$ENV" = prod ]` tests for.
-func (s shell) condition(clause *syntax.IfClause) (value string) {
+func (s scriptWalk) condition(clause *syntax.IfClause) (value string) {
 	for _, test := range clause.Cond {
 		negated := false
 		syntax.Walk(test, func(node syntax.Node) bool {
@@ -144,7 +144,7 @@ func (s shell) condition(clause *syntax.IfClause) (value string) {
 	return value
 }
 
-func (s shell) branch(at syntax.Node, label string, body ...*syntax.Stmt) {
+func (s scriptWalk) branch(at syntax.Node, label string, body ...*syntax.Stmt) {
 	if s.arm = label; finding.EnvironmentIn(label) == "" {
 		s.arm = strconv.Itoa(s.line(at))
 	}
@@ -154,7 +154,7 @@ func (s shell) branch(at syntax.Node, label string, body ...*syntax.Stmt) {
 	}
 }
 
-func (s shell) loop(loop *syntax.WordIter) {
+func (s scriptWalk) loop(loop *syntax.WordIter) {
 	var values []vars.Value
 	for i, item := range loop.Items {
 		for _, value := range s.Vars.Expand(s.text(item)) {
@@ -168,7 +168,7 @@ func (s shell) loop(loop *syntax.WordIter) {
 }
 
 // text returns a word without its quotes. Variables stay as ${NAME}; the output of a command is unknown.
-func (s shell) text(word *syntax.Word) string {
+func (s scriptWalk) text(word *syntax.Word) string {
 	if word == nil {
 		return ""
 	}
@@ -213,7 +213,7 @@ func parameterText(p *syntax.ParamExp) string {
 	return "${" + p.Param.Value + "}"
 }
 
-func (s shell) assignments(assigns []*syntax.Assign) {
+func (s scriptWalk) assignments(assigns []*syntax.Assign) {
 	for _, assign := range assigns {
 		if assign.Name == nil || assign.Naked || assign.Append || assign.Index != nil {
 			continue
@@ -228,13 +228,13 @@ func (s shell) assignments(assigns []*syntax.Assign) {
 	}
 }
 
-func (s shell) read(name, text string, line int) {
+func (s scriptWalk) read(name, text string, line int) {
 	if !s.onlyVars {
 		s.Walk(tree.Leaf(name, text, line))
 	}
 }
 
-func (s shell) assign(scope *vars.Scope, name, text string, line int) {
+func (s scriptWalk) assign(scope *vars.Scope, name, text string, line int) {
 	s.read(name, text, line)
 	if values := s.Vars.Expand(text); s.arm == "" {
 		scope.Set(name, values...)
@@ -243,7 +243,7 @@ func (s shell) assign(scope *vars.Scope, name, text string, line int) {
 	}
 }
 
-func (s shell) call(call *syntax.CallExpr, redirects []*syntax.Redirect) {
+func (s scriptWalk) call(call *syntax.CallExpr, redirects []*syntax.Redirect) {
 	s.assignments(call.Assigns)
 	words := make([]*tree.Node, len(call.Args))
 	for i, arg := range call.Args {

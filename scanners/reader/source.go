@@ -32,7 +32,7 @@ func (r Reader) Source(name, arm string) {
 			arm = path.Base(file)
 		}
 		if parsed, err := r.parseScript(r.Include(file)); err == nil {
-			shell{Reader: r, arm: arm, onlyVars: true}.statements(parsed)
+			scriptWalk{Reader: r, arm: arm, onlyVars: true}.statements(parsed)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"trustmap/internal/table"
 	"trustmap/scanners/finding"
+	"trustmap/scanners/reader/shell"
 	"trustmap/scanners/target"
 )
 
@@ -111,15 +112,11 @@ func (r Reader) scanWords(text string, line int, role finding.Role) {
 	}
 	previous := ""
 	for word := range strings.FieldsFuncSeq(text, isSeparator) {
-		if len(word) >= 6 && !r.resourceName(word, line, role) && !isSecretName(previous) {
+		if len(word) >= 6 && !r.resourceName(word, line, role) && !shell.TakesSecret(previous) {
 			r.bareWord(word, line, role)
 		}
 		previous = word
 	}
-}
-
-func isSecretName(word string) bool {
-	return len(word) >= 3 && table.MatchAny("*password *passwd *pwd *secret *token *key", strings.ToLower(word))
 }
 
 // bareWord reads a word that has no scheme. Most words with dots are files and fields, so one that is not on a known
