@@ -3,46 +3,88 @@ package secret
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
 
-// tokens are the credentials that their issuers mark with a prefix. Letter case is ignored because targets are
-// lower-cased before they are checked.
-const tokens = `(?i)\b(?:gh[pousr]_[a-z0-9]{16,}|github_pat_\w{20,}|gl(?:pat|dt|rt|ptt)-[\w-]{16,}|npm_[a-z0-9]{20,}|` +
-	`xox[abeoprs]-[a-z0-9-]{10,}|sk-(?:ant|proj)-[\w-]{10,}|sk-[a-z0-9]{32,}|[sr]k_(?:live|test)_[a-z0-9]{10,}|` +
-	`a[ks]ia[a-z]*[0-9][a-z0-9]{8,}\b|akia[a-z0-9]{16}\b|aiza[\w-]{35}|pypi-age[\w-]{20,}|hv[sb]\.[\w-]{24,}|dckr_pat_[\w-]{16,}|` +
-	`hf_[a-z0-9]{30,}|do[opr]_v1_[a-f0-9]{32,}|sg\.[\w-]{22}\.[\w-]{30,}|eyj[\w-]{10,}\.eyj[\w-]{10,}\.[\w-]*)`
+// note stands where a credential was.
+const note = "[credential]"
 
-// prose are the ways in which a sentence gives a credential away. The value of an assignment must hold a digit, so
-// that "token: stored in Vault" passes.
-const prose = `(?i)[a-z][a-z0-9+.-]*://[^\s/:@]*:[^\s/@$<{*][^\s@]*@|-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*|` +
-	`hooks\.slack\.com/services/\w+/\w+/\w+|discord(?:app)?\.com/api/webhooks/\d+/[\w-]+|` +
-	`\b(?:bearer|basic)\s+[a-z+/=._-]*[0-9][\w+/=.-]{14,}|[?&](?:sig|signature|key|token)=[\w%+/=-]{12,}|` +
-	`(?:password|passwd|pwd|contraseña|secret|token|(?:api|access|account|secret)[ _-]?key)["']?(?:\s*[=:]|\s+is|\s+es)\s*["']?` +
-	`(?:[a-z!#%&+_-]{3,}[0-9]|[a-z!#%&+_-]*[0-9][\w!#%&+-]{5,})[\w!#%&+=/-]*(?:[\s"',;)]|\.?$|\.\s)|` +
-	`(?:password|passwd|secret|token|api_?key)=[^\s$<{*]{6,}`
+func pattern(alternatives ...string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp {
+		// Letter case is ignored because targets are lower-cased.
+		return regexp.MustCompile("(?i)" + strings.Join(alternatives, "|"))
+	})
+}
 
-var (
-	token    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(tokens) })
-	anywhere = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(tokens + "|" + prose) })
-	prefixes = strings.Fields("ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat- gldt- glrt- glptt- npm_ xox sk- k_live k_test akia asia aiza " +
-		"pypi-age hvs. hvb. hf_ _v1_ sg. eyj")
+// issued matches the credentials that their issuers mark with a prefix. Its group is the character before one.
+var issued = pattern(`(^|[^a-z0-9])(?:gh[pousr]_[a-z0-9]{16,}|github_pat_\w{20,}|gl(?:pat|dt|rt|ptt)-[\w-]{16,}|` +
+	`npm_[a-z0-9]{20,}|xox[abeoprs]-[a-z0-9-]{10,}|sk-(?:ant|proj)-[\w-]{10,}|sk-[a-z0-9]{32,}|` +
+	`[sr]k_(?:live|test)_[a-z0-9]{10,}|a[ks]ia[a-z]*[0-9][a-z0-9]{8,}|akia[a-z0-9]{16}|aiza[\w-]{35}|` +
+	`pypi-age[\w-]{20,}|hv[sb]\.[\w-]{24,}|dckr_pat_[\w-]{16,}|hf_[a-z0-9]{30,}|do[opr]_v1_[a-f0-9]{32,}|` +
+	`sg\.[\w-]{22}\.[\w-]{30,}|eyj[\w-]{10,}\.eyj[\w-]{10,}\.[\w-]*)`)
+
+// issuerMarks are parts of those prefixes. Most texts hold none, and are spared the expression.
+var issuerMarks = []string{
+	"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_", "glpat-", "gldt-", "glrt-", "glptt-", "npm_", "xox", "sk-", "k_live",
+	"k_test", "akia", "asia", "aiza", "pypi-age", "hvs.", "hvb.", "hf_", "_v1_", "sg.", "eyj",
+}
+
+// placed matches what is a credential because of where it stands.
+var placed = pattern(
+	`[a-z][a-z0-9+.-]*://[^\s/:@]*:[^\s/@$<{*][^\s@]*@`,
+	`-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*`,
+	`hooks\.slack\.com/services/\w+/\w+/\w+`,
+	`discord(?:app)?\.com/api/webhooks/\d+/[\w-]+`,
+	`[?&](?:sig|signature|key|token)=[\w%+/=-]{12,}`,
+	`(?:password|passwd|secret|token|api_?key)=[^\s$<{*]{6,}`,
 )
 
-// InName reports whether a lower-case name holds an issuer's token. It is called for every target, so it looks for
-// the prefixes before it runs the expression.
+// told matches a sentence that gives a credential away. One of its two groups is the value, which must hold a digit,
+// so that "token: stored in Vault" passes.
+var told = pattern(
+	`\b(?:bearer|basic)\s+([a-z+/=._-]*[0-9][\w+/=.-]{14,})`,
+	`(?:password|passwd|pwd|contraseña|secret|token|(?:api|access|account|secret)[ _-]?key)["']?(?:\s*[=:]|\s+is|\s+es)\s*["']?`+
+		`((?:[a-z!#%&+_-]{3,}[0-9]|[a-z!#%&+_-]*[0-9][\w!#%&+-]{5,})[\w!#%&+=/-]*)(?:[\s"',;)]|\.?$|\.\s)`,
+)
+
+// term matches the words with digits by which a sentence describes a credential: "each secret is base64 encoded".
+var term = pattern(`^(?:(?:[a-z]+[-/])*(?:base-?(?:32|58|64)(?:url)?|sha-?\d{1,3}|aes-?\d{3}|rsa-?\d{4}|[ehpr]s\d{3}|md5|` +
+	`ed25519|x509|pkcs#?\d\d?|oauth-?2|argon2(?:id)?|pbkdf2|chacha20|utf-?8|uuid-?v?\d|fips-?140|fido2|soc-?2|1password|` +
+	`auth0|route53|k[38]s|s3|ec2|2fa|\d{1,4}-?(?:bit|byte|char|character|digit|minute|hour|day|month)s?))+(?:[-/][a-z]+)*$`)
+
+// InName reports whether a target's name, or another identifier, holds a credential.
 func InName(name string) bool {
-	for _, prefix := range prefixes {
-		if strings.Contains(name, prefix) {
-			return token().MatchString(name)
-		}
-	}
-	return false
+	return hasIssuerMark(name) && issued().MatchString(name) || hasUnmarkedToken(name)
+}
+
+func hasIssuerMark(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(issuerMarks, func(mark string) bool { return strings.Contains(text, mark) })
 }
 
 // In reports whether a sentence holds a credential.
-func In(text string) bool { return anywhere().MatchString(text) }
+func In(text string) bool { return Redact(text) != text }
 
 // Redact replaces each credential in a text with a note.
-func Redact(text string) string { return anywhere().ReplaceAllString(text, "[credential]") }
+func Redact(text string) string {
+	text = placed().ReplaceAllLiteralString(text, note)
+	text = told().ReplaceAllStringFunc(text, func(sentence string) string {
+		groups := told().FindStringSubmatch(sentence)
+		if term().MatchString(groups[1] + groups[2]) {
+			return sentence
+		}
+		return note
+	})
+	return redactUnmarkedTokens(RedactPath(text))
+}
+
+// RedactPath replaces the tokens in the name of a file or a branch. It goes by issuers' marks alone, since such names
+// are full of hashes.
+func RedactPath(name string) string {
+	if !hasIssuerMark(name) {
+		return name
+	}
+	return issued().ReplaceAllString(name, "${1}"+note)
+}

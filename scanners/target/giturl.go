@@ -3,6 +3,8 @@ package target
 import (
 	"path"
 	"strings"
+
+	"trustmap/internal/secret"
 )
 
 // GitURL is the address of a git repository, without its credentials and port.
@@ -45,6 +47,9 @@ func (r Address) String() string { return strings.TrimSuffix(r.Org.Name+"/"+r.Pa
 // Address returns the org and the repository that the URL names. The org is not valid where the host is shared
 // and the path names no tenant.
 func (u GitURL) Address() Address {
+	if first, _, _ := strings.Cut(strings.TrimLeft(u.Path, "/"), "/"); secret.IsToken(first) {
+		return Address{}
+	}
 	clean := lower(u.Path[:strings.IndexAny(u.Path+"?", "?#")])
 	clean, _, _ = strings.Cut(strings.Trim(clean, "/"), "//")
 	parts := strings.Split(strings.TrimSuffix(clean, ".git"), "/")

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
+	"trustmap/internal/secret"
 	"trustmap/internal/table"
 )
 
@@ -16,6 +17,9 @@ func CleanHost(text string) string {
 		return ""
 	}
 	if len(host) > 254 || !strings.Contains(strings.TrimSuffix(host, "."), ".") || hasBlank(host) {
+		return ""
+	}
+	if secret.InName(host) { // a token is easier to tell before it is lower-cased
 		return ""
 	}
 	host = strings.TrimSuffix(lower(host), ".")
@@ -91,7 +95,11 @@ func (p *Platform) tenantInPath(host, path string) Target {
 	if p.Images {
 		path = strings.TrimPrefix(path, "v2/")
 	}
-	tenant := lower(path[:strings.IndexAny(path+"/", "/?#:")])
+	if token, rest, _ := strings.Cut(path, "/"); secret.IsFeedToken(host, token) {
+		path = rest
+	}
+	written := path[:strings.IndexAny(path+"/", "/?#:")]
+	tenant := lower(written)
 	if p.Kind == Bucket {
 		if bucket := NewBucket(p.scheme, tenant); bucket.Valid() && tenant != "storage" && tenant != "upload" && tenant != "download" {
 			return bucket
@@ -101,7 +109,7 @@ func (p *Platform) tenantInPath(host, path string) Target {
 	if p.knownAs != "" {
 		host = p.knownAs
 	}
-	if tenant = strings.TrimPrefix(tenant, "@"); !IsLabel(tenant) || reservedPaths().Has(tenant) {
+	if tenant = strings.TrimPrefix(tenant, "@"); !IsLabel(tenant) || reservedPaths().Has(tenant) || secret.InName(host+"/"+written) {
 		return named(Domain, host)
 	}
 	return named(p.Kind, host+"/"+tenant)

@@ -3,6 +3,8 @@ package target
 import (
 	"strings"
 	"testing"
+
+	"trustmap/internal/table"
 )
 
 func checkNames(t *testing.T, read func(string) Target, want map[string]string) {
@@ -62,6 +64,28 @@ func TestURLsGiveTheirTenantOrBucket(t *testing.T) {
 		"http://db:5432":                                     "",
 		"fileb://build.zip":                                  "",
 	})
+}
+
+func TestATokenIsNeverATenantOrALabel(t *testing.T) {
+	const token = "NotRealAbCdEfGh5xYaZo"
+	checkNames(t, FromURL, map[string]string{
+		"https://npm.fury.io/" + token + "/acme/":     "npm.fury.io/acme",
+		"https://pypi.fury.io/1Ab2C-x9Kq_Zr4Tt7/acme": "pypi.fury.io/acme",
+		"https://gem.fury.io/" + token + "/":          "gem.fury.io",
+		"https://npm.fury.io/acme/left-pad":           "npm.fury.io/acme",
+		"https://" + token + ".rpc.acme.com":          "",
+	})
+	for row := range table.Rows(platformTable) {
+		if _, isPlatform := sections[row.Section]; !isPlatform || !strings.HasSuffix(row.Word, "/@") {
+			continue
+		}
+		url := "https://" + strings.NewReplacer("*", "x", "@", token).Replace(row.Word) + "/acme/shop"
+		for _, found := range []Target{FromURL(url), FromGit(url).Org} {
+			if found.Kind != Bucket && strings.Contains(found.Name, lower(token)) {
+				t.Errorf("%s gives %s", url, found.Name)
+			}
+		}
+	}
 }
 
 func TestImagesGiveTheirRegistry(t *testing.T) {
