@@ -48,6 +48,7 @@ func Scan(repository *git.Repository) *finding.Scan {
 		}
 	}
 	collect(result, jobs)
+	redactNames(result)
 	return result
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"trustmap/internal/secret"
 	"trustmap/internal/textfile"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/target"
@@ -79,7 +80,7 @@ func (u *User) Open(root string) *Repository {
 		}
 		head, _ := textfile.Read(filepath.Join(r.gitDir, "HEAD"))
 		if branch, ok := strings.CutPrefix(strings.TrimSpace(head), "ref: refs/heads/"); ok {
-			r.Branch = branch
+			r.Branch = secret.RedactPath(branch)
 		}
 	}
 	r.readConfig()
@@ -92,7 +93,7 @@ func (r *Repository) Remotes() []finding.Remote {
 	var remotes []finding.Remote
 	seen := map[string]bool{}
 	add := func(o option, url string) {
-		name := o.subsection
+		name := secret.RedactPath(o.subsection)
 		repository := r.user.throughSSH(target.SplitGitURL(url)).Address()
 		if seen[name+" "+repository.Org.Name] {
 			return
