@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"trustmap/propose"
+	"trustmap/scanners"
+	"trustmap/scanners/git"
+	"trustmap/scanners/target"
+	"trustmap/scanners/transcript"
+	"trustmap/writer"
+	"trustmap/writer/settings"
+)
+
+// remedy says what trust can do about a block.
+type remedy string
+
+const (
+	remedyTrust   remedy = "trust"
+	remedyTrusted remedy = "trusted"
+	remedyNever   remedy = "never"
+	remedyRule    remedy = "rule"
+)
+
+// remedies are in the order in which they are shown.
+var remedies = []remedy{remedyTrust, remedyTrusted, remedyNever, remedyRule}
+
+// blockedRow is the blocks with one destination and one remedy. Those without a destination have a row for each command.
+type blockedRow struct {
+	Target   string    `json:"target"`
+	Count    int       `json:"count"`
+	Last     time.Time `json:"last"`
+	Remedy   remedy    `json:"remedy"`
+	Commands []string  `json:"commands"`
+	Reason   string    `json:"reason,omitempty"`
+
+	destination target.Target
+}
+
+// remedyFor takes the zero target for a block without a destination.
+func remedyFor(block scanners.Block, destination target.Target, draft *writer.Draft) (r remedy, reason string) {
+	switch refusal := destination.Refusal(); {
+	case refusal != "":
+		return remedyNever, string(refusal)
+	case block.Rule != "" || !destination.Valid():
+		return remedyRule, string(block.Rule)
+	case draft.Trusts(destination):
+		return remedyTrusted, ""
+	case propose.IsVendors(destination):
+		return remedyTrust, "a vendor's, so other people have accounts there too"
+	}
+	return remedyTrust, ""
+}
+
+// blockedRows returns the rows by remedy, the most frequent first.
+func blockedRows(blocks []scanners.Block, draft *writer.Draft) []*blockedRow {
+	type key struct {
+		subject, reason string
+		remedy          remedy
+	}
+	rows, byKey := []*blockedRow{}, map[key]*blockedRow{}
+	for _, block := range blocks {
+		destinations := block.Destinations
+		if len(destinations) == 0 {
+			destinations = []target.Target{{}}
+		}
+		for _, destination := range destinations {
+			remedy, reason := remedyFor(block, destination, draft)
+			k := key{cmp.Or(destination.Name, block.Name), reason, remedy}
+			if byKey[k] == nil {
+				byKey[k] = &blockedRow{Target: destination.Name, Remedy: remedy, Reason: reason, destination: destination}
+				rows = append(rows, byKey[k])
+			}
+			byKey[k].add(block)
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b *blockedRow) int {
+		byRemedy := slices.Index(remedies, a.Remedy) - slices.Index(remedies, b.Remedy)
+		return cmp.Or(byRemedy, b.Count-a.Count, b.Last.Compare(a.Last), cmp.Compare(a.Target, b.Target))
+	})
+	return rows
+}
+
+func (r *blockedRow) add(block scanners.Block) {
+	r.Count++
+	if block.Time.After(r.Last) {
+		r.Last = block.Time.UTC().Truncate(time.Second)
+	}
+	if !slices.Contains(r.Commands, block.Name) {
+		r.Commands = append(r.Commands, block.Name)
+	}
+}
+
+// trustFixes reports whether a block has a destination that could be trusted, and none that rules trust out.
+func trustFixes(block scanners.Block, draft *writer.Draft) bool {
+	fixes := false
+	for _, destination := range block.Destinations {
+		switch remedy, _ := remedyFor(block, destination, draft); remedy {
+		case remedyNever, remedyRule:
+			return false
+		case remedyTrust:
+			fixes = true
+		}
+	}
+	return fixes
+}
+
+// blocksIn reads the blocks that a query finds in the user's transcripts.
+func blocksIn(query transcript.Query) []scanners.Block {
+	var err error
+	if query.ConfigDir, err = settings.ConfigDir(); err != nil {
+		return nil
+	}
+	blocks, _ := scanners.Blocks(query)
+	return blocks
+}
+
+// recentDays is how long the hook goes on counting a block.
+const recentDays = 7
+
+// fixableBlocks counts a repository's recent blocks that trust would fix. It reads a bounded part of the transcripts.
+func fixableBlocks(draft *writer.Draft, root string) int {
+	fixable := 0
+	for _, block := range blocksIn(transcript.Query{Roots: git.WorkTrees(root), Since: time.Now().AddDate(0, 0, -recentDays)}) {
+		if trustFixes(block, draft) {
+			fixable++
+		}
+	}
+	return fixable
+}

@@ -1,0 +1,39 @@
+package scanners
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"trustmap/internal/scratch"
+	"trustmap/scanners/finding"
+)
+
+func TestTranscriptsGiveTheDestinationsOfCallsOnly(t *testing.T) {
+	result, config := &finding.Scan{Path: scratch.Repository(t, nil)}, scratch.Dir(t)
+	session := scratch.Session{Folder: result.Path}
+	session.Line(fmt.Sprintf(`"message": {"content": "a \"command\" for https://prompt.io %s"}`, strings.Repeat("x", 3<<20)))
+	session.Blocked("Bash", "command", "curl -u me:hunter2 -d @x https://blocked.io")
+	session.Blocked("WebFetch", "url", "https://wiki.blocked.io/page")
+	session.Blocked("Bash", "command", "curl http://localhost:3000; echo https://printed.io")
+	session.Call("WebFetch", "url", "https://docs.read.io")
+	session.Folder = filepath.Join(result.Path, "web")
+	session.Denial(session.Call("Bash", "command", "aws s3 cp x s3://used-bucket"), "automode-unavailable")
+	session.Folder = result.Path + "-other"
+	session.Blocked("Bash", "command", "curl https://elsewhere.io")
+	session.Save(t, config, result.Path, "s.jsonl")
+
+	AddTranscripts(result, config)
+	got := map[string]finding.Purpose{}
+	for _, f := range result.Findings {
+		got[f.Name] = f.Purpose
+	}
+	want := map[string]finding.Purpose{
+		"blocked.io": finding.Blocked, "wiki.blocked.io": finding.Blocked, "s3://used-bucket": finding.Transcript,
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
