@@ -64,6 +64,8 @@ func newApp(c *console) *cli.App {
 			command("status", "", "show what trustmap has written, from where, and when", "trustmap status --json", status, asJSON, file),
 			command("forget", "PATH|TARGET...", "take a repository's targets, or one target, out again", "trustmap forget ~/src/old-shop\ntrustmap forget wiki.acme.com",
 				forget, yes, dryRun, noVerify, file),
+			command("blocked", "[PATH]", "list what auto mode has blocked, and what would fix it", "trustmap blocked\ntrustmap blocked . --json",
+				blocked, asJSON, org, yes, dryRun, noVerify, file),
 			command("undo", "", "revert trustmap's last write", "trustmap undo", undo, yes, dryRun, noVerify, file),
 			command("doctor", "[PATH]", "check the autoMode block, whoever wrote it", "trustmap doctor\ntrustmap doctor --fix",
 				examine, asJSON, option("fix", `restore "$defaults" where it is missing`), yes, noVerify, file),
