@@ -75,3 +75,21 @@ func IsAlphanumeric(c byte) bool { return isLower(c) || isUpper(c) || isDigit(c)
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// IsName reports whether a text can be the name of a variable or a setting.
+func IsName(text string) bool {
+	for i := range len(text) {
+		if !IsAlphanumeric(text[i]) && strings.IndexByte("_-.", text[i]) < 0 {
+			return false
+		}
+	}
+	return text != ""
+}
+
+// Before returns a text up to the first of some characters, or all of it if it has none of them.
+func Before(text, characters string) string {
+	if end := strings.IndexAny(text, characters); end >= 0 {
+		return text[:end]
+	}
+	return text
+}

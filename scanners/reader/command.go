@@ -1,76 +1,105 @@
 package reader
 
 import (
+	"slices"
 	"strings"
 
 	"trustmap/internal/table"
 	"trustmap/scanners/finding"
+	"trustmap/scanners/reader/keys"
 	"trustmap/scanners/reader/shell"
 	"trustmap/scanners/tree"
 )
 
-var (
-	// talkers print their arguments, or take the names of packages and patterns.
-	talkers = table.Set(`echo printf print log info warn die fail error usage grep egrep sed awk jq yq which apt apt-get apk yum dnf brew
-		write-host write-output write-error write-warning test [ rm cp mv mkdir chmod cd ls tar cat`)
-	shells = table.Set("sh bash zsh ash dash")
-)
-
 // Command reads one command from its words.
 func (r Reader) Command(words []*tree.Node) {
-	words = r.expanded(words)
-	c := shell.Parse(words)
-	if len(words) == 0 {
-		return
-	}
-	if talkers.Has(c.Program) {
+	c := shell.Parse(r.expanded(words))
+	if c.OnlyTalks() {
 		r = r.AtMost(finding.Mentions)
 	}
-	if last := words[len(words)-1]; strings.Contains(last.Text, " ") && (shells.Has(c.Program) || len(words) > 1 && words[len(words)-2].Text == "-c") {
-		r.Shell(last)
-		return
-	}
-	r = r.WithEndpoint(c.Value("--endpoint-url --endpoint"))
-	if r.endpoint == "" && r.Vars.Has("AWS_ENDPOINT_URL") {
-		r = r.WithEndpoint("${AWS_ENDPOINT_URL}")
-	}
+	r = r.atBest(finding.ByCommand).withEndpointOf(c)
 	r.signs(c)
+	r.spaces(c)
 	taken := r.known(c)
 	for _, flag := range c.Flags {
-		if flag.Value != nil && !taken[flag.Value] {
+		if flag.Value != nil && !slices.Contains(taken, flag.Value) {
 			r.argument(flag.Name, flag.Value, finding.Uses)
 		}
 	}
-	for _, operand := range append(append(c.Operands, c.Settings...), c.Path) {
-		if operand != nil && !taken[operand] {
-			r.argument("", operand, operandRole(c))
+	role := operandRole(c)
+	for _, operand := range slices.Concat(c.Operands, c.Settings, []*tree.Node{c.Path}) {
+		if operand != nil && !slices.Contains(taken, operand) {
+			r.argument("", operand, role)
 		}
+	}
+	r.inner(c)
+}
+
+// inner reads what a command is given to run: the script of `sh -c`, or the command after ssh's host.
+func (r Reader) inner(c shell.Command) {
+	if c.Script != nil {
+		r.Vars = r.Vars.Inner()
+		r.Define(&tree.Node{Kind: tree.List, Children: c.Settings}, "")
+		r.Shell(c.Script)
+	}
+	r.depth++
+	if len(c.Runs) > 0 && r.depth <= maxEmbedding {
+		r.Command(c.Runs)
 	}
 }
 
 // expanded resolves the words that have one value, so that a command can be known through $DOCKER or $FLAGS.
 func (r Reader) expanded(words []*tree.Node) []*tree.Node {
 	result := make([]*tree.Node, 0, len(words))
-	for i, word := range words {
-		text, ok := r.Vars.One(word.Text)
-		switch isVariable := strings.HasPrefix(word.Text, "${") && strings.Count(word.Text, "}") == 1 && strings.HasSuffix(word.Text, "}"); {
-		case word.Kind != tree.Scalar:
-		case !ok || text == word.Text:
-			result = append(result, word)
-		case isVariable && (i == 0 || strings.HasPrefix(text, "-")):
-			for field := range strings.FieldsSeq(text) {
-				result = append(result, tree.Leaf("", field, word.Line))
-			}
-		default:
-			result = append(result, word)
+	atProgram := true
+	for _, word := range words {
+		if word.Kind != tree.Scalar {
+			continue
 		}
+		result = r.appendFields(result, word, atProgram)
+		atProgram = atProgram && strings.Contains(word.Text, "=")
 	}
 	return result
 }
 
+// appendFields appends the words of a lone variable that holds a program or flags, and any other word as it is.
+func (r Reader) appendFields(words []*tree.Node, word *tree.Node, atProgram bool) []*tree.Node {
+	if !table.Match("${*}", word.Text) || strings.Count(word.Text, "}") > 1 {
+		return append(words, word)
+	}
+	text, isOne := r.Vars.One(word.Text)
+	if !isOne || !atProgram && !strings.HasPrefix(text, "-") {
+		return append(words, word)
+	}
+	for field := range strings.FieldsSeq(text) {
+		words = append(words, tree.Leaf("", field, word.Line))
+	}
+	return words
+}
+
+func (r Reader) withEndpointOf(c shell.Command) Reader {
+	if r.endpoint == "" {
+		for _, name := range []string{"AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3", "S3_ENDPOINT_URL"} {
+			if r.Vars.Has(name) {
+				r = r.WithEndpoint("${" + name + "}")
+			}
+		}
+	}
+	if len(c.Settings) > 0 {
+		r = r.withEndpointIn(Entries(&tree.Node{Kind: tree.List, Children: c.Settings}))
+	}
+	switch c.Program {
+	case "awslocal":
+		return r.WithEndpoint("localhost")
+	case "s3cmd":
+		return r.WithEndpoint(c.Value("--host"))
+	}
+	return r.WithEndpoint(c.Value("--endpoint-url --endpoint --s3-endpoint"))
+}
+
 // operandRole tells a call that sends something from a download. Neither proves ownership.
 func operandRole(c shell.Command) finding.Role {
-	if c.Has("-X --request -d --data* --json -F --form -T --upload-file -H --header") {
+	if c.Has("-X --request -d --data* --json -F --form -T --upload-file -H --header --post-* --method -Method") {
 		return finding.Uses
 	}
 	return finding.Fetches
@@ -79,17 +108,24 @@ func operandRole(c shell.Command) finding.Role {
 // argument reads a value that no rule for its program took: by its flag's name, or its own in NAME=value.
 func (r Reader) argument(flag string, word *tree.Node, role finding.Role) {
 	text := word.Text
-	if name, value, ok := strings.Cut(text, "="); ok && isName(strings.TrimPrefix(name, "/p:")) {
-		flag, text, role = name, value, finding.Uses
+	name, value, isSetting := strings.Cut(text, "=")
+	if isSetting && isSettingName(name) {
+		flag, text = name, value
 	}
-	k := new(key).child(flag)
-	if k.subject == "script" {
-		k = new(key)
+	k := keys.Named(flag)
+	if k.Subject == keys.Script {
+		k = keys.Key{}
 	}
-	if k.subject == "" && k.own == 0 && flag == word.Key {
+	if flag == "" {
 		r = r.AtMost(role)
 	}
-	r.walk(tree.Leaf("", text, word.Line), k)
+	r.walk(&tree.Node{Text: text, Line: word.Line}, &k)
+}
+
+// isSettingName allows for MSBuild's /p:Name and Helm's ingress.hosts[0].host.
+func isSettingName(name string) bool {
+	name = strings.ReplaceAll(strings.ReplaceAll(name, "[", ""), "]", "")
+	return table.IsName(strings.TrimPrefix(name, "/p:"))
 }
 
 func (r Reader) signs(c shell.Command) {
@@ -102,20 +138,21 @@ func (r Reader) signs(c shell.Command) {
 }
 
 // known applies the rules for the command's program, and returns the words that they took.
-func (r Reader) known(c shell.Command) map[*tree.Node]bool {
-	var taken map[*tree.Node]bool
+func (r Reader) known(c shell.Command) (taken []*tree.Node) {
 	for _, rule := range commandRules()[c.Program] {
 		operands, ok := c.After(rule.verbs)
 		if !ok || rule.with != "" && !c.Has(rule.with) {
 			continue
 		}
+		r.detail.Public = rule.role >= finding.Publishes && makesPublic(c)
 		for _, word := range rule.words(c, operands) {
-			if taken == nil {
-				taken = map[*tree.Node]bool{}
+			if slices.Contains(taken, word) {
+				continue
 			}
-			if before := r.Out.found; !taken[word] {
-				r.Take(word, rule.as, rule.role)
-				taken[word] = r.Out.found > before
+			before := r.Out.found
+			r.Take(word, rule.as, rule.role)
+			if r.Out.found > before {
+				taken = append(taken, word)
 			}
 		}
 	}
@@ -123,15 +160,33 @@ func (r Reader) known(c shell.Command) map[*tree.Node]bool {
 }
 
 func (rule commandRule) words(c shell.Command, operands []*tree.Node) []*tree.Node {
-	switch last := len(operands) - 1; {
+	switch {
 	case strings.HasPrefix(rule.where, "-"):
 		return c.Values(rule.where)
-	case last < 0 || rule.where == destination && last == 0:
+	case len(operands) == 0 || rule.where == destination && len(operands) == 1:
 		return nil
 	case rule.where == first:
 		return operands[:1]
 	case rule.where == destination:
-		return operands[last:]
+		return operands[len(operands)-1:]
 	}
 	return operands
+}
+
+// makesPublic reports whether a command lets anyone read the bucket that it writes to.
+func makesPublic(c shell.Command) bool {
+	const everyone = "public-read* publicRead* allUsers* AllUsers* allAuthenticatedUsers* read=*/AllUsers $web"
+	if c.Has("--acl-public --static-website") || c.Program == "s3cmd" && c.Has("-P") {
+		return true
+	}
+	if c.Has("--website-configuration --web-main-page-suffix") || c.Does("s3 website") || c.Does("web set") {
+		return true
+	}
+	if c.Program == "gsutil" && c.Has("-d") && !c.Does("rsync") { // takes a grant away
+		return false
+	}
+	values := c.Values("--acl -a --predefined-acl --canned-acl --member --grants --s3-acl -d --destination -c --container-name")
+	isEveryone := func(word *tree.Node) bool { return table.MatchAny(everyone, word.Text) }
+	return slices.ContainsFunc(values, isEveryone) || slices.ContainsFunc(c.Operands, isEveryone) ||
+		table.MatchAny("blob container", c.Value("--public-access"))
 }

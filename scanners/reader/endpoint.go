@@ -3,7 +3,8 @@ package reader
 import (
 	"strings"
 
-	"trustmap/internal/table"
+	"trustmap/scanners/finding"
+	"trustmap/scanners/reader/keys"
 	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 )
@@ -16,39 +17,56 @@ func (r Reader) WithEndpoint(address string) Reader {
 	}
 	address, _ = r.Vars.One(address)
 	host := target.SplitURL(address).Hosts[0]
-	switch endpoint := target.FromHost(host, ""); {
-	case strings.HasSuffix(host, ".amazonaws.com") || address == "":
+	switch {
+	case strings.HasSuffix(host, ".amazonaws.com"):
 		r.endpoint = ""
 	case strings.HasSuffix(host, r2Host):
 		r.endpoint = r2Host
-	case !endpoint.Valid() || endpoint.IsLocal() || endpoint.IsWildcard() || endpoint.Refusal() != "" && endpoint.Refusal() != target.SharedHost:
-		r.endpoint = target.Unknown
-	default:
+	case isService(target.FromHost(host, "")):
 		r.endpoint = target.CleanHost(host)
+	default:
+		r.endpoint = target.Unknown
 	}
 	return r
+}
+
+func isService(t target.Target) bool {
+	if !t.Valid() || t.IsLocal() || t.IsWildcard() {
+		return false
+	}
+	return t.Refusal() == "" || t.Refusal() == target.SharedHost
+}
+
+// moveToEndpoint puts the bucket of a finding on the S3 service that is in use.
+func (r *Reader) moveToEndpoint(f *finding.Finding) {
+	if r.endpoint == "" || f.Scheme() != "s3" && f.Scheme() != target.AnyScheme {
+		return
+	}
+	scheme := "s3"
+	switch r.endpoint {
+	case r2Host:
+		scheme = "r2"
+	case "storage.googleapis.com":
+		scheme = "gs"
+	case target.Unknown:
+		f.Role = finding.Mentions
+	default:
+		f.Endpoint = r.endpoint
+	}
+	f.Target = target.NewBucket(scheme, f.ID())
 }
 
 const r2Host = ".r2.cloudflarestorage.com"
 
 func (r Reader) withEndpointIn(entries []Entry) Reader {
 	for _, entry := range entries {
-		if len(entry.Name) < 5 || entry.Kind == tree.List {
+		if entry.Kind == tree.List || !keys.IsEndpoint(entry.Name) {
 			continue
 		}
-		if name := strings.ToLower(entry.Name); (strings.Contains(name, "endpoint") || strings.Contains(name, "s3") || strings.Contains(name, "object")) && isEndpointKey(name) {
-			if entry.Kind == tree.Map {
-				entry.Node = entry.Get("s3")
-			}
-			r = r.WithEndpoint(entry.String())
+		if entry.Kind == tree.Map {
+			entry.Node = entry.Get("s3")
 		}
+		r = r.WithEndpoint(entry.String())
 	}
 	return r
-}
-
-func isEndpointKey(name string) bool {
-	name = strings.Join(table.Split(name), "")
-	return table.MatchAny("endpoint endpoints endpointurl regionendpoint s3url awsendpoint awsendpointurl awsendpointurls3 "+
-		"*s3*endpoint *s3*endpointurl *storageendpoint *storageendpointurl *bucketendpoint minioendpoint *r2endpoint *spacesendpoint "+
-		"*objectstoreserver *objectstorehost *objectstoreurl *objectstoreendpoint", name)
 }

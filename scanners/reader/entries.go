@@ -21,7 +21,7 @@ func Entries(node *tree.Node) []Entry {
 		entry := Entry{child.Key, child}
 		if name, value := namedValue(child); value != nil {
 			entry = Entry{name, value}
-		} else if name, text, ok := strings.Cut(child.Text, "="); ok && node.Kind == tree.List && isName(name) {
+		} else if name, text, ok := strings.Cut(child.Text, "="); ok && node.Kind == tree.List && table.IsName(name) {
 			entry = Entry{name, tree.Leaf(name, text, child.Line)}
 		}
 		entries = append(entries, entry)
@@ -45,15 +45,6 @@ func namedValue(node *tree.Node) (name string, value *tree.Node) {
 		return "", nil
 	}
 	return name, value
-}
-
-func isName(text string) bool {
-	for i := range len(text) {
-		if !table.IsAlphanumeric(text[i]) && strings.IndexByte("_-.", text[i]) < 0 {
-			return false
-		}
-	}
-	return text != ""
 }
 
 // Define gives the reader's scope the variables in a map or a list of them.

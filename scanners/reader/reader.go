@@ -3,12 +3,14 @@
 package reader
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"trustmap/scanners/finding"
+	"trustmap/scanners/reader/keys"
 	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 	"trustmap/scanners/vars"
@@ -46,11 +48,13 @@ type Reader struct {
 	// ParenVars says that $(NAME) in a script is a variable, as in Make and Azure Pipelines, and not a command.
 	ParenVars bool
 
-	ceiling  finding.Role
-	endpoint string // of the S3 service in use: a host, target.Unknown, or "" for AWS
-	detail   finding.Detail
-	inScript bool
-	depth    int // of texts within texts
+	ceiling     finding.Role
+	endpoint    string // of the S3 service in use: a host, target.Unknown, or "" for AWS
+	detail      finding.Detail
+	foreign     string // the parts of the value being read that came through another party's variables
+	switchedOff bool   // in a block that says enabled: false
+	inScript    bool
+	depth       int // of texts within texts
 }
 
 // File is the file that a Reader is in.
@@ -60,14 +64,19 @@ type File struct {
 	Path string
 	Text string
 
-	marks map[string]bool // the answers of textHas
+	cloudsSought, clouds keys.Topics // the questions to speaksOf, and its answers
 }
 
 // New returns a reader for a file, without reading it.
 func New(repo *Repo, out *Output, format, path string) Reader {
 	return Reader{
-		File:   &File{Repo: repo, Out: out, Path: path},
-		Format: format, Purpose: repo.Purpose(path), Env: repo.environment(path), Vars: new(vars.Scope), ceiling: finding.Declares,
+		File:    &File{Repo: repo, Out: out, Path: path},
+		Format:  format,
+		Purpose: repo.Purpose(path),
+		Env:     repo.environment(path),
+		Vars:    new(vars.Scope),
+		ceiling: finding.Declares,
+		detail:  finding.Detail{Basis: finding.BySchema},
 	}
 }
 
@@ -76,7 +85,8 @@ var errEncrypted = errors.New("encrypted with git-crypt")
 // Load reads the file's text. If it cannot, it lists the file as skipped and returns false.
 func (r Reader) Load() bool {
 	var err error
-	if r.Text, err = r.Repo.Read(r.Path); err == nil && strings.HasPrefix(r.Text, "\x00GITCRYPT") {
+	r.Text, err = r.Repo.Read(r.Path)
+	if strings.HasPrefix(r.Text, "\x00GITCRYPT") {
 		err = errEncrypted
 	}
 	if err != nil {
@@ -95,7 +105,8 @@ func (r Reader) Skip(reason error) {
 
 // Input notes that the file gives values to the variables of other files.
 func (r Reader) Input() {
-	if last := len(r.Out.Inputs) - 1; last < 0 || r.Out.Inputs[last] != r.Path {
+	last := len(r.Out.Inputs) - 1
+	if last < 0 || r.Out.Inputs[last] != r.Path {
 		r.Out.Inputs = append(r.Out.Inputs, r.Path)
 	}
 }
@@ -110,6 +121,27 @@ func (r Reader) AtMost(role finding.Role) Reader {
 func (r Reader) With(set func(*finding.Detail)) Reader {
 	set(&r.detail)
 	return r
+}
+
+// atBest returns a reader whose findings have no firmer basis than the given one.
+func (r Reader) atBest(basis finding.Basis) Reader {
+	r.detail.Basis = min(r.detail.Basis, basis)
+	return r
+}
+
+// withParty returns a reader whose findings have a party, unless they have one already.
+func (r Reader) withParty(party finding.Party) Reader {
+	r.detail.Party = cmp.Or(r.detail.Party, party)
+	return r
+}
+
+// reading returns the reader for an expanded value, which may come from an environment's arm or another party's variable.
+func (r Reader) reading(value vars.Value) Reader {
+	r.foreign = value.Foreign
+	if len(value.When) == 0 {
+		return r
+	}
+	return r.In(value.Arms())
 }
 
 // In returns a reader for the environment that a name mentions, if it mentions one.
@@ -132,76 +164,40 @@ var errTooManyFindings = errors.New("names targets in 100,000 places; the rest w
 
 // Found records a finding, if the target is valid.
 func (r Reader) Found(t target.Target, role finding.Role, line int) {
-	if scheme := t.Scheme(); r.endpoint != "" && (scheme == "s3" || scheme == target.AnyScheme) {
-		switch scheme = "s3"; r.endpoint {
-		case r2Host:
-			scheme = "r2"
-		case "storage.googleapis.com":
-			scheme = "gs"
-		case target.Unknown:
-			role = finding.Mentions
-		default:
-			r.detail.Endpoint = r.endpoint
-		}
-		t = target.NewBucket(scheme, t.ID())
+	f := finding.Finding{
+		Target: t, File: r.Path, Line: max(line, 1), Role: min(role, r.ceiling),
+		Purpose: r.Purpose, Format: r.Format, Env: r.Env, Detail: r.detail,
 	}
-	if !t.Valid() {
+	r.moveToEndpoint(&f)
+	if !f.Valid() || f.IsWildcard() && f.Party == finding.LetIn {
 		return
 	}
-	f := finding.Finding{
-		Target: t, File: r.Path, Line: max(line, 1), Role: min(role, r.ceiling), Purpose: r.Purpose, Format: r.Format, Env: r.Env, Detail: r.detail,
+	if r.switchedOff && f.Role >= finding.Publishes {
+		f.Role = finding.Mentions
 	}
-	if r.Out.found++; r.Out.seen == nil {
-		r.Out.seen = map[finding.Finding]bool{}
+	if isMadeOf(f.Target, r.foreign) {
+		f.Party = finding.OtherParty
 	}
+	r.Out.found++
 	if r.Out.seen[f] || len(r.Out.Findings) == maxFindings {
 		return
 	}
+	if r.Out.seen == nil {
+		r.Out.seen = map[finding.Finding]bool{}
+	}
 	r.Out.seen[f] = true
-	if r.Out.Findings = append(r.Out.Findings, f); len(r.Out.Findings) == maxFindings {
+	r.Out.Findings = append(r.Out.Findings, f)
+	if len(r.Out.Findings) == maxFindings {
 		r.Skip(errTooManyFindings)
 	}
 }
 
-// Take reads every scalar at or below a node as one shape of target.
-func (r Reader) Take(node *tree.Node, as Shape, role finding.Role) {
-	for scalar := range node.Scalars() {
-		for _, value := range r.Vars.Expand(scalar.Text) {
-			r.In(value.Arms()).take(value.Text, scalar.Line, as, role)
+// isMadeOf reports whether one of the words of a text gave a target its name, and not only a path below it.
+func isMadeOf(t target.Target, parts string) bool {
+	for part := range strings.FieldsSeq(strings.ToLower(parts)) {
+		if strings.Contains(t.ID(), part) || strings.Contains(part, t.Identity().Label) {
+			return true
 		}
 	}
-}
-
-// take reads a text, already expanded, that is one target or a list of them.
-func (r Reader) take(text string, line int, as Shape, role finding.Role) {
-	if as.hosts && isProse(text) {
-		return
-	}
-	r.detail.Zone, r.detail.Images, r.detail.DefaultOf = as.zone, as.images, as.defaultOf
-	separators := ", \t\n"
-	if as.single {
-		separators = "\n"
-	}
-	for start := 0; start < len(text); {
-		end := start + strings.IndexAny(text[start:], separators)
-		if strings.Contains(text[start:min(start+40, len(text))], "://") {
-			end = start + urlLength(text[start:])
-		}
-		if end < start {
-			end = len(text)
-		}
-		if item := strings.Trim(text[start:end], ` "'[]`); item != "" && item[0] != '#' {
-			if _, below, _ := strings.Cut(strings.TrimPrefix(item, "oci://"), "/"); as.images {
-				r.detail.ImagePath = finding.Digest(below[:strings.IndexAny(below+"/", "/:@")])
-			}
-			if t := as.parse(item); as.built && t.Host() == "docker.io" {
-				r.Found(t, finding.Mentions, line)
-			} else {
-				r.Found(t, role, line)
-			}
-		}
-		if start = end + 1; end < len(text) && text[end] == '\n' {
-			line++
-		}
-	}
+	return false
 }

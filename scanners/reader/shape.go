@@ -3,7 +3,6 @@ package reader
 import (
 	"strings"
 
-	"trustmap/internal/table"
 	"trustmap/scanners/target"
 )
 
@@ -71,17 +70,20 @@ var (
 	// AWSAccount is an account's id, or an ARN in the account.
 	AWSAccount = Shape{parse: parseAccount}
 	// GCPProject is a project's id.
-	GCPProject = Shape{parse: func(text string) target.Target { return target.GCPProject(strings.TrimPrefix(text, "projects/")) }, single: true}
+	GCPProject = Shape{single: true, parse: func(text string) target.Target {
+		return target.GCPProject(strings.TrimPrefix(text, "projects/"))
+	}}
 	// AzureSubscription is a subscription's id.
 	AzureSubscription = Shape{parse: func(text string) target.Target {
 		return target.AzureSubscription(strings.TrimPrefix(text, "/subscriptions/"))
 	}}
 	// BucketURL is a bucket with its scheme, and nothing else: the other operand of a copy is a local path.
 	BucketURL = Shape{parse: func(text string) target.Target {
-		if t := target.FromURL(text); t.Kind == target.Bucket {
-			return t
+		t := target.FromURL(text)
+		if t.Kind != target.Bucket {
+			return target.Target{}
 		}
-		return target.Target{}
+		return t
 	}}
 )
 
@@ -100,7 +102,8 @@ func (s Shape) onlyWith(mark string) Shape {
 // Bucket is a bucket's name, URL or ARN. A bare name gets the given scheme.
 func Bucket(scheme string) Shape {
 	return Shape{single: true, parse: func(text string) target.Target {
-		if t := BucketURL.parse(text); t.Valid() || strings.Contains(text, "://") {
+		t := BucketURL.parse(text)
+		if t.Valid() || strings.Contains(text, "://") {
 			return t
 		}
 		if strings.HasPrefix(text, "arn:") {
@@ -129,13 +132,6 @@ func NameOn(suffix string) Shape {
 	}}
 }
 
-// These are real top-level domains. After a dot in a value, the first sort is nearly always a field's name, and the
-// second is when only one word comes before it.
-var (
-	fieldEndings      = table.Set("host name data prod map new properties java select target author save read open call")
-	shortFieldEndings = table.Set("id now search security storage services center email run pub help secure page next free total post")
-)
-
 // isProse tells a sentence from a list of hosts. Cut at its spaces, "db.one of dev or prod" would give a host.
 func isProse(text string) bool {
 	return strings.Contains(text, " ") && len(strings.Fields(text)) > strings.Count(text, ".")+1 && !strings.Contains(text, "://")
@@ -152,26 +148,16 @@ func parseHost(text string) target.Target {
 		text = strings.TrimLeft(text, "*.") // a route's *acme.com, a cookie's .acme.com
 	}
 	t := target.FromURL(text)
-	_, rest, _ := strings.Cut(t.Name, ".")
 	isRange := t.IsAddress() && strings.Contains(text, "/")
-	if t.Kind == target.Domain && (isRange || shortFieldEndings.Has(rest) || fieldEndings.Has(rest[strings.LastIndexByte(rest, '.')+1:])) {
+	if t.Kind == target.Domain && (isRange || isField(t.Name)) {
 		return target.Target{}
 	}
 	return t
 }
 
-func parseAccount(text string) target.Target {
-	if fields := strings.SplitN(text, ":", 6); len(fields) == 6 && fields[0] == "arn" {
-		return target.AWSAccount(fields[4])
-	}
-	return target.AWSAccount(text)
-}
-
-func bucketInARN(arn string) target.Target {
-	_, resource, ok := strings.Cut(arn, ":s3:::")
-	if !ok {
-		return target.Target{}
-	}
-	name, _, _ := strings.Cut(resource, "/")
-	return target.NewBucket("s3", name)
+// isField recognises db.host and user.email, whose endings are top-level domains too.
+func isField(name string) bool {
+	_, afterFirst, _ := strings.Cut(name, ".")
+	last := name[strings.LastIndexByte(name, '.')+1:]
+	return fieldEndings().Has(afterFirst) || fieldEndings()[last] == "always"
 }

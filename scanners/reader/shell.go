@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
@@ -35,7 +36,7 @@ func (r Reader) Lines(text string, line int) {
 	for part := range strings.Lines(text) {
 		if part = strings.TrimRight(strings.TrimSpace(part), "`\\"); part != "" && part[0] != '#' && r.Script(part, line) != nil {
 			for _, value := range r.Vars.Expand(part) {
-				r.scan(value.Text, line, finding.Fetches)
+				r.reading(value).atBest(finding.ByShape).scan(value.Text, line, finding.Fetches)
 			}
 		}
 		line++
@@ -77,7 +78,7 @@ func (r Reader) asShell(text string) string {
 		switch {
 		case ref.Opening == "$" || ref.Opening == "$${":
 			return "$" + strings.TrimLeft(original, "$")
-		case ref.Opening == "${" && (!isName(name) || !strings.Contains(name, ".")), ref.Opening == "$(" && (!r.ParenVars || !isName(ref.Inner)):
+		case ref.Opening == "${" && (!table.IsName(name) || !strings.Contains(name, ".")), ref.Opening == "$(" && (!r.ParenVars || !table.IsName(ref.Inner)):
 			return original[:2] + r.asShell(original[2:])
 		case ref.Opening == "#{" || ref.Opening == "%{" || ref.Opening == "((":
 			return original
@@ -257,7 +258,7 @@ func (s scriptWalk) call(call *syntax.CallExpr, redirects []*syntax.Redirect) {
 			s.AtMost(finding.Fetches).Walk(tree.Leaf("", s.text(redirect.Hdoc)+"\n", s.line(redirect.Hdoc)))
 		}
 		last := words[len(words)-1]
-		if name, value, ok := strings.Cut(last.Text, "="); ok && isName(name) && s.Exports != nil && strings.Contains(s.text(redirect.Word), "GITHUB_") {
+		if name, value, ok := strings.Cut(last.Text, "="); ok && table.IsName(name) && s.Exports != nil && strings.Contains(s.text(redirect.Word), "GITHUB_") {
 			s.assign(s.Exports, name, value, last.Line)
 			return
 		}
@@ -266,7 +267,7 @@ func (s scriptWalk) call(call *syntax.CallExpr, redirects []*syntax.Redirect) {
 	case (program == "source" || program == ".") && len(words) > 1:
 		s.Source(words[1].Text, s.arm)
 	case program == ":" && len(words) == 2: // : "${NAME:=default}"
-		if name, _, ok := strings.Cut(strings.TrimPrefix(words[1].Text, "${"), ":-"); ok && isName(name) {
+		if name, _, ok := strings.Cut(strings.TrimPrefix(words[1].Text, "${"), ":-"); ok && table.IsName(name) {
 			s.assign(s.Vars, name, words[1].Text, words[1].Line)
 		}
 	case !s.onlyVars:

@@ -2,71 +2,89 @@ package reader
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"trustmap/internal/table"
 	"trustmap/scanners/finding"
+	"trustmap/scanners/reader/keys"
 	"trustmap/scanners/tree"
 )
 
-var variableBlocks = table.Set("env environment variables substitutions vars")
+// maxSiblings is the size of the largest map that is taken for one thing, such as an image or a container.
+const maxSiblings = 40
 
-// among returns the reader for values that stand beside these: it knows their variables, their environment and the
-// endpoint of their buckets.
+// among returns the reader for values that stand beside these: it knows their variables, their environment, the
+// endpoint of their buckets, and whether they are switched off.
 func (r Reader) among(entries []Entry) Reader {
 	for _, entry := range entries {
-		switch name := entry.Name; {
-		case name == "environment" && entry.Get("name") != nil:
-			r = r.In(entry.String("name"))
-		case entry.Kind == tree.Scalar && (name == "environment" || name == "env" || name == "deployment"):
-			r = r.In(entry.Text)
-		case entry.Kind != tree.Scalar && variableBlocks.Has(name):
-			r.Vars = r.Vars.Inner()
-			r.Define(entry.Node, "")
-			r = r.withEndpointIn(Entries(entry.Node))
+		if entry.Kind == tree.Scalar {
+			r.switchedOff = r.switchedOff || switchesOff(entry)
+		}
+		switch entry.Name {
+		case "environment", "env", "deployment", "variables", "substitutions", "vars":
+			r = r.inBlock(entry)
 		}
 	}
 	return r.withEndpointIn(entries)
 }
 
-// joinSplitImage reads Helm's {registry: host, repository: path}, whose path alone would pass for a Docker Hub name.
-func joinSplitImage(r Reader, node *tree.Node, k *key) {
-	if node.Kind != tree.Map || len(node.Children) > 40 {
-		return
+func switchesOff(entry Entry) bool {
+	switch entry.Name {
+	case "enabled", "enable", "Enabled", "Enable":
+		return table.MatchAny("false no off 0", strings.ToLower(entry.Text))
+	case "disabled", "disable", "Disabled":
+		return table.MatchAny("true yes 1", strings.ToLower(entry.Text))
 	}
+	return false
+}
+
+// inBlock takes an entry that names an environment or sets variables.
+func (r Reader) inBlock(entry Entry) Reader {
+	switch {
+	case entry.Kind == tree.Scalar:
+		return r.In(entry.Text)
+	case entry.Name == "environment" && entry.Get("name") != nil:
+		return r.In(entry.String("name"))
+	case entry.Name == "deployment":
+		return r
+	}
+	r.Vars = r.Vars.Inner()
+	r.Define(entry.Node, "")
+	return r.withEndpointIn(Entries(entry.Node))
+}
+
+// joinSplitImage reads Helm's {registry: host, repository: path}, whose path alone would pass for a Docker Hub name.
+func (r *Reader) joinSplitImage(node *tree.Node, k *keys.Key) {
 	registry := node.Get("registry")
-	if registry == nil || registry.Kind != tree.Scalar || r.isMarked(registry) {
+	if registry == nil || registry.Text == "" || r.isMarked(registry) || k.About(keys.Links) {
 		return
 	}
 	for name := range node.All("repository", "image", "repo") {
-		if name.Kind != tree.Scalar || r.isMarked(name) || k.about(aboutLinks) || strings.Contains(name.Text, "://") {
+		namesHost := strings.ContainsAny(table.Before(name.Text, "/"), ".:") && strings.Contains(name.Text, "/")
+		if name.Kind != tree.Scalar || r.isMarked(name) || namesHost {
 			continue
 		}
-		if first, _, _ := strings.Cut(name.Text, "/"); registry.Text != "" && !strings.Contains(first, ".") {
-			r.Take(tree.Leaf("", registry.Text+path.Join("/", node.String("project"), name.Text), registry.Line), Image, finding.Fetches)
-			r.Mark(name, Ignored, 0)
-			r.Mark(registry, Ignored, 0)
-		}
+		image := registry.Text + path.Join("/", node.String("project"), name.Text)
+		r.atBest(finding.ByKey).Take(tree.Leaf("", image, registry.Line), Image, finding.Fetches)
+		r.Mark(name, Ignored, 0)
+		r.Mark(registry, Ignored, 0)
 	}
 }
 
 // joinArguments reads {command: [aws], args: [s3, cp, ...]} as one command.
-func joinArguments(r Reader, node *tree.Node) {
-	if node.Kind != tree.Map || len(node.Children) > 40 {
-		return
-	}
+func (r *Reader) joinArguments(node *tree.Node) {
 	arguments := node.Get("args")
 	if arguments == nil || arguments.Kind != tree.List || r.isMarked(arguments) {
 		return
 	}
-	var words []*tree.Node
-	for program := range node.All("entrypoint", "command") {
-		words = append(words, program)
-		r.Mark(program, Ignored, 0)
-	}
-	if len(words) == 0 {
+	program := slices.Collect(node.All("entrypoint", "command"))
+	if len(program) == 0 {
 		return
 	}
-	r.Command(append(words, arguments.Children...))
+	for _, word := range program {
+		r.Mark(word, Ignored, 0)
+	}
 	r.Mark(arguments, Ignored, 0)
+	r.Command(append(program, arguments.Children...))
 }

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	_ "embed"
 	"path"
 	"strings"
 
@@ -8,6 +9,18 @@ import (
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader/shell"
 	"trustmap/scanners/target"
+)
+
+//go:embed endings.txt
+var endingTable string
+
+var (
+	downloadEndings = table.Section(endingTable, "download")
+	pageEndings     = table.Section(endingTable, "page")
+	hostEndings     = table.Section(endingTable, "host")
+	fileEndings     = table.Section(endingTable, "file")
+	fieldEndings    = table.Section(endingTable, "field")
+	packagePrefixes = table.Section(endingTable, "package prefix")
 )
 
 // scan finds the targets that their shape alone gives away, in one line of expanded text: URLs, ARNs, git addresses,
@@ -23,7 +36,7 @@ func (r Reader) scan(text string, line int, role finding.Role) {
 		end := start + urlLength(text[start:])
 		r.scanWords(text[:start], line, role)
 		r.url(text[start:end], line, role)
-		text = text[max(end, colon+3):]
+		text = text[max(end, colon+len("://")):]
 	}
 }
 
@@ -45,8 +58,9 @@ func urlLength(text string) int {
 			if !strings.HasPrefix(text[i:], "://") {
 				continue
 			}
-			if next := schemeStart(text, i); afterScheme && strings.IndexByte(",;|(>", text[next-1]) >= 0 {
-				return next - 1
+			separator := schemeStart(text, i) - 1
+			if afterScheme && strings.IndexByte(",;|(>", text[separator]) >= 0 {
+				return separator
 			}
 			afterScheme = true
 		}
@@ -54,42 +68,51 @@ func urlLength(text string) int {
 	return len(text)
 }
 
-var (
-	downloadEndings = table.Set(`.gz .tgz .zip .xz .bz2 .zst .tar .sh .ps1 .deb .rpm .jar .whl .exe .msi .dmg .pkg .gpg .asc .key .pem .crt
-		.repo .list .git .yaml .yml .py .bin .iso .img .csv .txt`)
-	pageEndings = table.Set(".html .htm .md .pdf .png .svg .jpg .jpeg .gif .ico .xsd .dtd .css .woff2")
-)
-
 func (r Reader) url(text string, line int, role finding.Role) {
 	u := target.SplitURL(strings.TrimRight(text, `.,;:!)]}<>\`))
-	u.Hosts[len(u.Hosts)-1] = strings.TrimRight(u.Hosts[len(u.Hosts)-1], `)]<>`)
-	if u.Scheme == "http" || u.Scheme == "https" {
-		file := u.Path[:strings.IndexAny(u.Path+"?", "?#")]
-		switch ending := strings.ToLower(path.Ext(file)); {
-		case pageEndings.Has(ending) || strings.Contains("/"+file, "/wiki/") || strings.Contains(u.Path, "#") && !strings.Contains(u.Path, ".git"):
-			role = min(role, finding.Mentions)
-		case downloadEndings.Has(ending):
-			role = min(role, finding.Fetches)
-		}
-	}
-	if endpoint := target.S3Endpoint(u.Hosts[0]); endpoint != "" {
-		r.endpoint = endpoint
-	} else if strings.Contains(u.Hosts[0], ".amazonaws.com") {
-		r.endpoint = ""
-	}
-	if u.Scheme == "ssh" || u.Scheme == "git" || strings.HasSuffix(u.Path, ".git") || strings.Contains(u.Path, ".git//") {
-		if org := target.FromGit(text).Org; org.Valid() && strings.Contains(u.Path, "/") {
+	last := len(u.Hosts) - 1
+	u.Hosts[last] = strings.TrimRight(u.Hosts[last], `)]<>`)
+	host := u.Hosts[0]
+	role = min(role, strongestRole(u))
+	if isGitURL(u) {
+		if org := target.FromGit(text).Org; org.Valid() {
 			r.Found(org, role, line)
 			return
 		}
 	}
+	endpoint := target.S3Endpoint(host)
+	if endpoint != "" || strings.Contains(host, ".amazonaws.com") {
+		r.endpoint = endpoint
+	}
 	// Unlike blobs, a storage account's tables and queues are never public.
-	r.detail.Named = r.detail.Named || table.MatchAny("*.table.core.windows.net *.queue.core.windows.net", u.Hosts[0])
+	r.detail.Named = r.detail.Named || table.MatchAny("*.table.core.windows.net *.queue.core.windows.net", host)
 	r.detail.Images = u.Scheme == "oci" || u.Scheme == "docker"
 	for _, t := range u.Targets() {
 		r.Found(t, role, line)
 	}
-	r.resourceName(u.Hosts[0]+"/"+u.Path, line, role)
+	r.resourceName(host+"/"+u.Path, line, role)
+}
+
+// strongestRole tells a link to a page, and a download, from the address of a service.
+func strongestRole(u target.URL) finding.Role {
+	if u.Scheme != "http" && u.Scheme != "https" {
+		return finding.Declares
+	}
+	file := table.Before(u.Path, "?#")
+	ending := strings.ToLower(path.Ext(file))
+	hasAnchor := strings.Contains(u.Path, "#") && !strings.Contains(u.Path, ".git")
+	switch {
+	case pageEndings().Has(ending) || hasAnchor || table.MatchAny("wiki/* */wiki/*", file):
+		return finding.Mentions
+	case downloadEndings().Has(ending):
+		return finding.Fetches
+	}
+	return finding.Declares
+}
+
+func isGitURL(u target.URL) bool {
+	isGit := u.Scheme == "ssh" || u.Scheme == "git" || table.MatchAny("*.git *.git//*", u.Path)
+	return isGit && strings.Contains(u.Path, "/")
 }
 
 func isSeparator(c rune) bool {
@@ -105,28 +128,49 @@ func (r Reader) scanWords(text string, line int, role finding.Role) {
 		return
 	}
 	if _, rest, ok := strings.Cut(text, ";AccountName="); ok { // an Azure Storage connection string
-		name, _, _ := strings.Cut(rest, ";")
 		account := r
 		account.detail.Named = true
-		account.Found(target.NewBucket("az", name), role, line)
+		account.Found(target.NewBucket("az", table.Before(rest, ";")), role, line)
 	}
 	previous := ""
-	for word := range strings.FieldsFuncSeq(text, isSeparator) {
-		if len(word) >= 6 && !r.resourceName(word, line, role) && !shell.TakesSecret(previous) {
-			r.bareWord(word, line, role)
+	for start, end := 0, 0; start < len(text); start = end + 1 {
+		end = start
+		for end < len(text) && !isSeparator(rune(text[end])) {
+			end++
 		}
-		previous = word
+		word := text[start:end]
+		if len(word) >= len("ab.com") && !isFragment(text, start, end) {
+			r.word(word, previous, line, role)
+		}
+		if word != "" {
+			previous = word
+		}
 	}
 }
+
+// isFragment reports whether a word is glued to brackets, as the ends of db[1-3]a.acme.com and %(env)s.acme.com are.
+func isFragment(text string, start, end int) bool {
+	return table.MatchAny("*) *]", text[:start]) || table.MatchAny("(* [*", text[end:])
+}
+
+func (r Reader) word(word, previous string, line int, role finding.Role) {
+	switch {
+	case !strings.ContainsAny(word, ".:/") || r.resourceName(word, line, role) || shell.TakesSecret(previous):
+	case strings.HasPrefix(word, "git@"):
+		r.Found(target.FromGit(word).Org, role, line)
+	case strings.HasPrefix(word, certificateFolder):
+		r.Found(target.FromHost(table.Before(word[len(certificateFolder):], "/"), ""), role, line)
+	default:
+		r.bareWord(strings.TrimPrefix(word, "tcp:"), line, role)
+	}
+}
+
+// certificateFolder has a folder for each host that a machine has a certificate for.
+const certificateFolder = "/etc/letsencrypt/live/"
 
 // bareWord reads a word that has no scheme. Most words with dots are files and fields, so one that is not on a known
 // platform must end as hosts usually do, and counts only as fetched.
 func (r Reader) bareWord(word string, line int, role finding.Role) {
-	if strings.HasPrefix(word, "git@") {
-		r.Found(target.FromGit(word).Org, role, line)
-		return
-	}
-	word = strings.TrimPrefix(word, "tcp:")
 	host, below, _ := strings.Cut(word, "/")
 	if !strings.Contains(host, ".") || strings.Contains(host, "@") {
 		return
@@ -138,8 +182,9 @@ func (r Reader) bareWord(word string, line int, role finding.Role) {
 	if !t.Valid() || t.IsAddress() {
 		return
 	}
-	labels := strings.Split(t.Host(), ".")
-	switch platform := t.Identity().Platform; {
+	platform := t.Identity().Platform
+	hasTag := strings.Contains(below, ":") && !strings.Contains(below, "::")
+	switch {
 	case t.Kind == target.Bucket:
 		r.Found(t, role, line)
 	case platform != nil:
@@ -148,60 +193,28 @@ func (r Reader) bareWord(word string, line int, role finding.Role) {
 			role = min(role, finding.Fetches)
 		}
 		r.Found(t, role, line)
-	case below != "" && strings.Contains(below, ":") && !strings.Contains(below, "::"):
+	case hasTag:
 		r.detail.Images = true
 		r.Found(t.AsRegistry(), min(role, finding.Fetches), line)
-	case below != "" || packagePrefixes.Has(labels[0]) || host != strings.ToLower(host):
-	case t.IsInternal() && (strings.Contains(host, ":") || len(labels) > 2 && usualEndings.Has(labels[len(labels)-1])):
+	case below != "" || isCodeName(host):
+	case t.IsInternal() && (strings.Contains(host, ":") || endsLikeHost(t.Host())):
 		r.Found(t, role, line)
-	case len(labels) > 2 && (usualEndings.Has(labels[len(labels)-1]) || isCountry(labels[len(labels)-1])):
+	case endsLikeHost(t.Host()):
 		r.Found(t, min(role, finding.Fetches), line)
 	}
 }
 
-var (
-	packagePrefixes = table.Set("com org net io java javax jdk sun spring github steps needs var local module data process")
-	usualEndings    = table.Set("com org net gov edu mil int cloud app dev tech xyz network systems tools internal corp")
-	fileEndings     = table.Set("sh py md rs pl pm tf so ps mk cc in am ac sv ml id is to as do gz zip mov")
-)
-
-func isCountry(ending string) bool { return len(ending) == 2 && !fileEndings.Has(ending) }
-
-// resourceName reads the account, project or subscription out of the name of a cloud resource.
-func (r Reader) resourceName(word string, line int, role finding.Role) bool {
-	if strings.HasPrefix(word, "arn:") {
-		r.Found(bucketInARN(word), role, line)
-		// Layers, topics and log destinations are offered by other parties, and an account's root is named to grant it access.
-		if table.MatchAny("*:layer:* *:sns:* *:destination:* *:root *:serverlessrepo:* *:user/*", word) {
-			role = min(role, finding.Fetches)
-		}
-		r.Found(parseAccount(word), role, line)
-		return true
-	}
-	if project, ok := strings.CutSuffix(word, ".iam.gserviceaccount.com"); ok {
-		if table.MatchAny("*service-*@* *project-*@*", word) && strings.ContainsAny(word[:strings.IndexByte(word, '@')], "0123456789"+target.Unknown) {
-			role = finding.Mentions // one of Google's own service agents
-		} else if strings.Contains(word, ":") { // serviceAccount:... is a member of a policy
-			role = min(role, finding.Fetches)
-		}
-		r.Found(target.GCPProject(project[strings.LastIndexByte(project, '@')+1:]), role, line)
-		return true
-	}
-	if !strings.Contains(word, "/") {
-		return false
-	}
-	parts := strings.SplitN(word, "/", 8)
-	for i := range len(parts) - 1 {
-		switch {
-		case parts[i] == "subscriptions":
-			r.Found(target.AzureSubscription(parts[i+1]), role, line)
-		case parts[i] == "projects" && i+2 < len(parts) && gcpCollections.Has(parts[i+2]):
-			r.Found(target.GCPProject(parts[i+1]), role, line)
-		case i == 0 && strings.HasPrefix(word, "sqs.") && strings.HasSuffix(parts[0], ".amazonaws.com"):
-			r.Found(target.AWSAccount(parts[1]), role, line)
-		}
-	}
-	return false
+// isCodeName recognises the name of a class, a package or a field.
+func isCodeName(word string) bool {
+	return packagePrefixes().Has(table.Before(word, ".")) || word != strings.ToLower(word)
 }
 
-var gcpCollections = table.Set("locations topics subscriptions secrets serviceAccounts regions zones instances databases datasets")
+func endsLikeHost(host string) bool {
+	ending := strings.TrimPrefix(path.Ext(host), ".")
+	labels := strings.Count(host, ".") + 1
+	if labels == 2 {
+		return hostEndings()[ending] == "always"
+	}
+	isCountry := len(ending) == 2 && !fileEndings().Has(ending)
+	return isCountry || hostEndings().Has(ending)
+}

@@ -1,9 +1,11 @@
 package reader
 
 import (
+	"slices"
 	"strings"
 
 	"trustmap/scanners/finding"
+	"trustmap/scanners/reader/keys"
 	"trustmap/scanners/tree"
 )
 
@@ -46,14 +48,19 @@ func (r Reader) Apply(node *tree.Node, rules ...Rule) {
 // Walk reads every value at or below a node: by the format's rules where they apply, and else by what its keys and
 // its shape say.
 func (r Reader) Walk(node *tree.Node, rules ...Rule) {
-	if node != nil {
-		r.Apply(node, rules...)
-		r.walk(node, new(key).child(node.Key))
+	if node == nil {
+		return
 	}
+	r.Apply(node, rules...)
+	k := keys.Named(node.Key)
+	r.walk(node, &k)
 }
 
-func (r Reader) walk(node *tree.Node, k *key) {
-	r.Env = r.Env.Then(k.env)
+func (r Reader) walk(node *tree.Node, k *keys.Key) {
+	r.Env = r.Env.Then(k.Env)
+	if k.Party == finding.OtherParty { // a format's rule says itself what is only let in
+		r = r.withParty(k.Party)
+	}
 	rule, marked := r.Out.marks[node]
 	switch {
 	case marked && rule.As.special == anything:
@@ -64,34 +71,43 @@ func (r Reader) walk(node *tree.Node, k *key) {
 	case marked && rule.As.parse != nil:
 		r.Take(node, rule.As, rule.Role)
 		return
-	case marked || k.ignored:
+	case marked || k.Ignored:
 		return
 	}
 	switch {
 	case node.Kind == tree.Scalar:
 		r.value(node, k)
-	case node.Kind == tree.List && k.subject == "script":
+	case node.Kind == tree.List && k.Subject == keys.Script:
 		r.commandList(node, k)
 	default:
 		r.children(node, k)
 	}
 }
 
-func (r Reader) children(node *tree.Node, k *key) {
+func (r Reader) children(node *tree.Node, k *keys.Key) {
 	entries := Entries(node)
 	r = r.among(entries)
-	joinSplitImage(r, node, k)
-	joinArguments(r, node)
-	for _, entry := range entries {
-		child := k.child(entry.Name)
-		if k.subject == "script" && entry.Kind == tree.Scalar && k.has("scripts", "tasks") {
-			child = k // each is a command under a name of the user's choice
-		}
-		if k.subject == "host" && strings.Contains(entry.Name, ".") && !strings.Contains(entry.Name, "/") && entry.Kind != tree.List && !k.about(aboutAnnotation) && !r.isMarked(node) {
-			r.value(tree.Leaf("", entry.Name, entry.Line), k)
-		}
-		r.walk(entry.Node, child)
+	if node.Kind == tree.Map && len(node.Children) <= maxSiblings {
+		r.joinSplitImage(node, k)
+		r.joinArguments(node)
 	}
+	holdsCommands := k.Subject == keys.Script && k.Has("scripts", "tasks") // each under a name of the user's choice
+	holdsHosts := k.Subject == keys.Host && !k.About(keys.Annotation) && !r.isMarked(node)
+	for _, entry := range entries {
+		if holdsHosts && isKeyedByHost(entry) {
+			r.among(Entries(entry.Node)).value(tree.Leaf("", entry.Name, entry.Line), k)
+		}
+		if holdsCommands && entry.Kind == tree.Scalar {
+			r.walk(entry.Node, k)
+			continue
+		}
+		child := k.Child(entry.Name)
+		r.walk(entry.Node, &child)
+	}
+}
+
+func isKeyedByHost(entry Entry) bool {
+	return entry.Kind != tree.List && strings.Contains(entry.Name, ".") && !strings.Contains(entry.Name, "/")
 }
 
 func (r Reader) isMarked(node *tree.Node) bool {
@@ -100,14 +116,8 @@ func (r Reader) isMarked(node *tree.Node) bool {
 }
 
 // commandList reads a list under a key such as command or script: the words of one command, or a command each.
-func (r Reader) commandList(list *tree.Node, k *key) {
-	isWords := len(list.Children) > 0 && k.has("command", "cmd", "entrypoint", "args", "arguments")
-	for i, item := range list.Children {
-		if item.Kind != tree.Scalar || i == 0 && strings.Contains(item.Text, " ") && !strings.HasPrefix(item.Text, "-") {
-			isWords = false
-		}
-	}
-	if isWords {
+func (r Reader) commandList(list *tree.Node, k *keys.Key) {
+	if k.Has("command", "cmd", "entrypoint", "args", "arguments") && areWords(list.Children) {
 		r.Command(list.Children)
 		return
 	}
@@ -119,4 +129,11 @@ func (r Reader) commandList(list *tree.Node, k *key) {
 			r.walk(item, k)
 		}
 	}
+}
+
+func areWords(items []*tree.Node) bool {
+	if len(items) == 0 || slices.ContainsFunc(items, func(item *tree.Node) bool { return item.Kind != tree.Scalar }) {
+		return false
+	}
+	return !strings.Contains(items[0].Text, " ") || strings.HasPrefix(items[0].Text, "-")
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"trustmap/scanners/finding"
+	"trustmap/scanners/reader/keys"
 	"trustmap/scanners/target"
 )
 
@@ -72,7 +74,8 @@ func product(starts []Value, literal string, values []Value) []Value {
 			}
 		}
 		if len(results) == before {
-			results = append(results, Value{start.Text + target.Unknown, start.When})
+			start.Text += target.Unknown
+			results = append(results, start)
 		}
 	}
 	return results[:min(len(results), maxResults)]
@@ -157,7 +160,12 @@ func (e *expansion) variable(name string) []Value {
 		if value.Text == "" || len(value.Text) > maxGrowth {
 			value.Text = target.Unknown
 		}
-		results = append(results, product([]Value{{When: value.When}}, "", e.text(value.Text))...)
+		results = append(results, product([]Value{{When: value.When, Foreign: value.Foreign}}, "", e.text(value.Text))...)
+	}
+	if len(results) > 0 && keys.PartyOf(name) == finding.OtherParty {
+		for i := range results {
+			results[i].Foreign = " " + results[i].Text
+		}
 	}
 	if len(results) == 0 {
 		return unknown

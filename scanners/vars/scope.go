@@ -15,6 +15,8 @@ type Choice struct{ Group, Arm string }
 type Value struct {
 	Text string
 	When []Choice
+	// Foreign lists, separated by spaces, the parts of the text that came through a variable that speaks of another party.
+	Foreign string
 }
 
 // Scope holds variables, on top of an outer scope. A nil Scope holds none.
@@ -56,7 +58,8 @@ func (s *Scope) Add(name string, arm Choice, values ...Value) {
 	}
 	for _, value := range values {
 		others := slices.DeleteFunc(slices.Clone(value.When), func(c Choice) bool { return c.Group == arm.Group })
-		all = append(all, Value{value.Text, append(others, arm)})
+		value.When = append(others, arm)
+		all = append(all, value)
 	}
 	s.Set(name, all[:min(len(all), maxResults)]...)
 }
@@ -101,7 +104,7 @@ func joined(a, b Value) (Value, bool) {
 			return Value{}, false
 		}
 	}
-	return Value{a.Text + b.Text, when}, true
+	return Value{Text: a.Text + b.Text, When: when, Foreign: a.Foreign + b.Foreign}, true
 }
 
 // Branches is the group of all of a file's branches. Two separate `if`s often test the same thing, so values from

@@ -17,8 +17,12 @@ type Command struct {
 	Path     *tree.Node // the word that names the program
 	Flags    []Flag
 	Operands []*tree.Node
-	// Settings are the NAME=value words that were given to a wrapper such as env.
+	// Settings are the NAME=value words that stand before the program.
 	Settings []*tree.Node
+	// Script is the text that the command is given to run, as by `sh -c`.
+	Script *tree.Node
+	// Runs are the words of a command that this one runs elsewhere, as ssh does.
+	Runs []*tree.Node
 }
 
 // Flag is an option of a command. A switch has no value, and neither has a flag that takes a secret.
@@ -30,6 +34,10 @@ type Flag struct {
 // Parse sorts the words of a command, past any wrappers such as sudo.
 func Parse(words []*tree.Node) Command {
 	var c Command
+	for len(words) > 0 && isSetting(words[0].Text) {
+		c.Settings = append(c.Settings, words[0])
+		words = words[1:]
+	}
 	for len(words) > 1 && isWrapper(words) {
 		words = c.unwrap(words)
 	}
@@ -37,16 +45,71 @@ func Parse(words []*tree.Node) Command {
 		c.Program, c.Path = programName(words[0].Text), words[0]
 		words = words[1:]
 	}
+	words = c.takeScript(words)
 	for len(words) > 0 {
-		if isFlag(words[0].Text) {
+		switch {
+		case c.runsRest(words[0].Text):
+			c.takeInner(words)
+			words = nil
+		case isFlag(words[0].Text):
 			words = c.takeFlag(words)
-			continue
+		default:
+			c.Operands = append(c.Operands, words[0])
+			words = words[1:]
 		}
-		c.Operands = append(c.Operands, words[0])
-		words = words[1:]
 	}
 	c.dropSecretOperands()
 	return c
+}
+
+// takeScript takes the script out of `sh -c SCRIPT`, and returns the words before it.
+func (c *Command) takeScript(words []*tree.Node) []*tree.Node {
+	if len(words) == 0 || !strings.Contains(words[len(words)-1].Text, " ") {
+		return words
+	}
+	before := words[:len(words)-1]
+	followsC := len(before) > 0 && table.MatchAny("-c -ec -xc -exc -euc -lc -Command", before[len(before)-1].Text)
+	if !followsC && !c.IsShell() {
+		return words
+	}
+	c.Script = words[len(before)]
+	return before
+}
+
+// IsShell reports whether the program runs shell text.
+func (c Command) IsShell() bool { return table.MatchAny("sh bash zsh ash dash", c.Program) }
+
+// runsRest reports whether the words from the next one on are a command of their own.
+func (c *Command) runsRest(next string) bool {
+	if c.Program == "ssh" {
+		return len(c.Operands) == 1 && !isFlag(next)
+	}
+	return next == "--" && len(c.Operands) > 0 && table.MatchAny("exec run", c.Operands[0].Text)
+}
+
+func (c *Command) takeInner(words []*tree.Node) {
+	if words[0].Text == "--" {
+		words = words[1:]
+	}
+	if len(words) == 1 {
+		c.Script = words[0]
+	} else {
+		c.Runs = words
+	}
+}
+
+// OnlyTalks reports whether the program prints its arguments, or takes the names of files, packages and patterns.
+func (c Command) OnlyTalks() bool { return talkers().Has(c.Program) }
+
+// Does reports whether the command has the verbs, as After takes them.
+func (c Command) Does(verbs string) bool {
+	_, ok := c.After(verbs)
+	return ok
+}
+
+func isSetting(word string) bool {
+	name, _, found := strings.Cut(word, "=")
+	return found && !isFlag(name) && table.IsName(name)
 }
 
 func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
@@ -150,15 +213,18 @@ func (c *Command) dropSecretOperands() {
 	if c.Program == "htpasswd" || c.Program == "chpasswd" {
 		c.Operands = nil
 	}
-	if _, ok := c.After("auth"); ok && c.Program == "cf" {
+	if c.Program == "cf" && c.Does("auth") {
 		c.Operands = c.Operands[:1]
 	}
-	isSetting := false
+	if c.Program == "mc" && c.Does("alias set") { // its name and address are followed by two keys
+		c.Operands = c.Operands[:min(len(c.Operands), 4)]
+	}
+	afterSet := false
 	for i, operand := range c.Operands {
-		if isSetting && namesSecret(operand.Text) {
+		if afterSet && namesSecret(operand.Text) {
 			c.Operands = c.Operands[:i+1]
 			return
 		}
-		isSetting = isSetting || table.MatchAny("set config", operand.Text)
+		afterSet = afterSet || table.MatchAny("set config", operand.Text)
 	}
 }

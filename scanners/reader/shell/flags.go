@@ -13,6 +13,7 @@ var flagTable string
 
 var (
 	wrappers      = table.Section(flagTable, "wrappers")
+	talkers       = table.Section(flagTable, "talkers")
 	longSwitches  = table.Section(flagTable, "long switches")
 	secretWords   = table.Section(flagTable, "secret words")
 	valueLetters  = table.Section(flagTable, "letters with a value")

@@ -1,0 +1,248 @@
+// Package keys works out what the names that lead to a value say about it. It never sees the value.
+package keys
+
+import (
+	"cmp"
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"trustmap/internal/table"
+	"trustmap/scanners/finding"
+)
+
+//go:embed keys.txt
+var keyTable string
+
+var (
+	fillers      = table.Section(keyTable, "filler")
+	subjects     = table.Section(keyTable, "subject")
+	topicWords   = table.Section(keyTable, "topic")
+	mentionWords = table.Section(keyTable, "mention")
+	ignoredKeys  = table.Section(keyTable, "ignored")
+	ignoredWords = table.Section(keyTable, "ignored word")
+)
+
+// Subject is what a key's last word stands for.
+type Subject string
+
+// The subjects, as keys.txt names them.
+const (
+	Host         Subject = "host"
+	Address      Subject = "address" // a host or a URL, or else something local such as a path
+	Bucket       Subject = "bucket"
+	Image        Subject = "image"
+	Registry     Subject = "registry"
+	Project      Subject = "project"
+	Subscription Subject = "subscription"
+	Account      Subject = "account"
+	Secret       Subject = "secret"
+	Script       Subject = "script"
+)
+
+// Topics is a set of the things that a key's words speak of.
+type Topics uint16
+
+// The topics.
+const (
+	AWS Topics = 1 << iota
+	GCP
+	Azure
+	R2
+	OtherProduct // one that has buckets, projects or accounts of its own
+	Annotation
+	Container
+	Downloads
+	Links
+	relay // something that passes requests on
+)
+
+func topicOf(word string) Topics {
+	switch topicWords()[word] {
+	case "aws":
+		return AWS
+	case "gcp":
+		return GCP
+	case "azure":
+		return Azure
+	case "r2":
+		return R2
+	case "other product":
+		return OtherProduct
+	case "annotation":
+		return Annotation
+	case "download":
+		return Downloads
+	case "container":
+		return Container
+	}
+	return 0
+}
+
+// Key is what the keys that lead to a value say about it. The zero Key says nothing.
+type Key struct {
+	Subject Subject
+	Env     finding.Environment
+	Party   finding.Party
+	Ignored bool
+
+	words []string // of the nearest key that says anything, without fillers and environments at its end
+	whole []string // the same with its fillers
+	above []string // the words of the key above that one
+
+	subjectAbove Subject
+	own          Topics // of the nearest key
+	topics       Topics // of all the keys
+	ingress      ingressPart
+	isEndpoint   bool
+}
+
+// Named returns the key of a name that has none above it.
+func Named(name string) Key { return new(Key).Child(name) }
+
+// Child returns the key for a name below this one.
+func (k *Key) Child(name string) Key {
+	if name == "" {
+		return *k
+	}
+	next := *alone(name)
+	next.Party = k.partyOf(&next)
+	next.Env = cmp.Or(next.Env, k.Env)
+	next.topics |= k.topics
+	next.ingress = k.ingress.then(next.ingress)
+	if len(next.words) > 0 {
+		next.above, next.subjectAbove = k.words, k.Subject
+		return next
+	}
+	next.Subject, next.words, next.own = k.Subject, k.words, k.own
+	next.above, next.subjectAbove = k.above, k.subjectAbove
+	next.whole = slices.Concat(k.whole, next.whole)
+	return next
+}
+
+// known keeps the answers of alone, since a repository uses the same few keys over and over.
+var (
+	known     sync.Map
+	knownKeys atomic.Int64
+)
+
+const (
+	maxKnownKeys   = 20_000
+	maxKnownLength = 80
+)
+
+// alone returns what a name says by itself.
+func alone(name string) *Key {
+	if k, ok := known.Load(name); ok {
+		return k.(*Key)
+	}
+	name = strings.Clone(name) // so that the file's text is not kept with it
+	k := parse(name)
+	if len(name) <= maxKnownLength && knownKeys.Add(1) < maxKnownKeys {
+		known.Store(name, k)
+	}
+	return k
+}
+
+func parse(name string) *Key {
+	// The prefix of nginx.ingress.kubernetes.io/auth-url says who reads the annotation, not what it is.
+	short := name[strings.LastIndexByte(name, '/')+1:]
+	words := table.Split(short)
+	k := &Key{
+		Ignored:    ignoredKeys().Has(strings.ToLower(name)) || ignoredWords().Has(words...),
+		Party:      partyIn(words),
+		ingress:    ingressIn(short, words),
+		isEndpoint: namesEndpoint(words),
+	}
+	for _, word := range words {
+		k.own |= topicOf(word)
+		if isRelay(word) {
+			k.topics |= relay
+		}
+		if namesEnvironment(words, word) {
+			k.Env = finding.EnvironmentIn(name)
+		}
+	}
+	k.topics |= k.own
+	k.whole = trimEnd(words, func(word string) bool { return isEnvironment(word) || word[0] <= '9' })
+	k.words = trimEnd(k.whole, func(word string) bool { return isEnvironment(word) || fillers().Has(word) })
+	k.Subject = Subject(subjects()[last(k.words)])
+	if mentionWords().Has(last(k.words)) || k.Subject == Address && mentionWords().Has(k.beforeLast()) {
+		k.topics |= Links
+	}
+	return k
+}
+
+// isRelay recognises the words of something that passes requests on to other hosts.
+func isRelay(word string) bool {
+	return table.MatchAny("proxy image images img camo embed oembed redirect* outbound fetch webhook* ssrf", word)
+}
+
+func isEnvironment(word string) bool { return finding.EnvironmentNamed(word) != "" }
+
+// namesEnvironment leaves out the words that, in a longer key, are seldom about a stage of deployment.
+func namesEnvironment(words []string, word string) bool {
+	return isEnvironment(word) && (len(words) == 1 || !table.MatchAny("local stage integration review preview", word))
+}
+
+func trimEnd(words []string, drop func(string) bool) []string {
+	for len(words) > 0 && drop(last(words)) {
+		words = words[:len(words)-1]
+	}
+	return words
+}
+
+func last(words []string) string {
+	if len(words) == 0 {
+		return ""
+	}
+	return words[len(words)-1]
+}
+
+// About reports whether the key, or one above it, speaks of any of the topics.
+func (k *Key) About(topics Topics) bool { return k.topics&topics != 0 }
+
+// Has reports whether the nearest key that says anything has one of the words.
+func (k *Key) Has(words ...string) bool {
+	return slices.ContainsFunc(k.words, func(word string) bool { return slices.Contains(words, word) })
+}
+
+// IsSilent reports whether the key says nothing of what its value is.
+func (k *Key) IsSilent() bool { return k.Subject == "" && k.own == 0 }
+
+// beforeLast returns the word before the subject, which may be the last word of the key above.
+func (k *Key) beforeLast() string {
+	if len(k.words) > 1 {
+		return k.words[len(k.words)-2]
+	}
+	return last(k.above)
+}
+
+// Setting identifies the key across environments: API_URL in .env.dev and .env.prod, or under dev: and prod:. It is 0
+// where there is no key.
+func (k *Key) Setting() uint32 {
+	if len(k.words) == 0 {
+		return 0
+	}
+	words := slices.DeleteFunc(slices.Clone(k.words), isEnvironment)
+	return finding.Digest(k.beforeLast() + strings.Join(words, ""))
+}
+
+// Product returns the product whose address the key holds, as SONAR_HOST_URL and vault.address do.
+func (k *Key) Product() string {
+	if !k.Subject.isPlace() {
+		return ""
+	}
+	words := trimEnd(k.words, func(word string) bool { return Subject(subjects()[word]).isPlace() })
+	switch len(words) {
+	case 0:
+		return finding.ProductNamed(k.beforeLast())
+	case 1:
+		return finding.ProductNamed(words[0])
+	}
+	return ""
+}
+
+func (s Subject) isPlace() bool { return s == Host || s == Address }

@@ -1,0 +1,83 @@
+package keys
+
+import (
+	"slices"
+
+	"trustmap/internal/table"
+	"trustmap/scanners/finding"
+)
+
+var (
+	partyWords     = table.Section(keyTable, "other party")
+	notPartyBefore = table.Section(keyTable, "not a party before")
+	notPartyAfter  = table.Section(keyTable, "not a party after")
+	letInWords     = table.Section(keyTable, "let in")
+)
+
+// PartyOf tells whether the name of a variable or a parameter speaks of someone else, or of those who are let in.
+func PartyOf(name string) finding.Party { return alone(name).Party }
+
+func partyIn(words []string) finding.Party {
+	party := finding.NoParty
+	for i, word := range words {
+		before, after := last(words[:i]), ""
+		if i+1 < len(words) {
+			after = words[i+1]
+		}
+		switch {
+		case speaksOfOther(before, word, after):
+			return finding.OtherParty
+		case letsIn(before, word, after):
+			party = finding.LetIn
+		}
+	}
+	return party
+}
+
+func speaksOfOther(before, word, after string) bool {
+	switch {
+	case word == "party":
+		return before == "third" || before == "3rd"
+	case word == "account" || word == "accounts":
+		return before == "cross" || before == "external"
+	case !partyWords().Has(word):
+		return false
+	case word == "client" && isWebClient(before, after):
+		return false
+	case table.MatchAny("client* tenant*", word):
+		return !notPartyBefore().Has(after) && !notPartyAfter().Has(before)
+	case word == "customer":
+		return !notPartyBefore().Has(after) || after == "id"
+	}
+	return true
+}
+
+// isWebClient recognises deploy-client and CLIENT_URL, which speak of the half of an application that runs in a browser.
+func isWebClient(before, after string) bool {
+	if after == "" {
+		return before != "" && before != "to" && before != "for"
+	}
+	return table.MatchAny("url urls uri origin origins base", after)
+}
+
+func letsIn(before, word, after string) bool {
+	return letInWords().Has(word) ||
+		before == "content" && word == "security" ||
+		word == "src" && table.MatchAny("default script style img connect font frame media", before) ||
+		word == "remote" && after == "patterns"
+}
+
+// partyOf returns the party of a key below this one.
+func (k *Key) partyOf(child *Key) finding.Party {
+	switch {
+	case k.Party == finding.OtherParty:
+		return k.Party
+	case slices.Equal(child.whole, []string{"client"}): // as a block, a part of the application
+		return k.Party
+	case child.servedAs() != "" && !k.About(relay): // Django's ALLOWED_HOSTS are the site's own names
+		return k.Party
+	case child.Party != finding.NoParty:
+		return child.Party
+	}
+	return k.Party
+}
