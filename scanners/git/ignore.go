@@ -2,9 +2,8 @@ package git
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"trustmap/internal/textfile"
 )
@@ -13,84 +12,102 @@ import (
 // it lets "!config/" bring back config/.env, which git keeps ignored.
 type ignoreRules struct {
 	outer    *ignoreRules
-	dir      string // with a trailing slash, or empty at the root
+	depth    int // how many folders lie between the root and the file
 	rules    []ignoreRule
 	foldCase bool
 }
 
 type ignoreRule struct {
-	pattern                    string
-	negated, dirOnly, anchored bool
-	literal                    string // text that every match holds, to spare most calls of the matcher
+	negated, dirOnly bool
+	name             string // the pattern for the last part of a path
+	literal          string // text that such a part holds, to spare most calls of the matcher
+	path             glob   // the pattern for the whole path, if the rule has a slash
 }
 
-var escapeBraces = strings.NewReplacer("{", `\{`, "}", `\}`)
-
-// baseRules are the rules that hold before any .gitignore.
+// baseRules are the rules that hold before any .gitignore. git goes on without one of these files that it cannot read.
 func (r *Repository) baseRules() *ignoreRules {
 	rules := &ignoreRules{foldCase: r.isTrue("core", "ignorecase")}
 	global, set := r.last("core", "excludesfile")
 	if !set {
 		global = filepath.Join(r.user.configDir, "ignore")
 	}
-	rules, _ = rules.with(r.user.expand(global), "")
+	rules, _ = rules.with(relativeTo(r.Root, r.user.expand(global)), "")
 	if r.commonDir != "" {
 		rules, _ = rules.with(filepath.Join(r.commonDir, "info", "exclude"), "")
 	}
 	return rules
 }
 
-func (outer *ignoreRules) with(file, dir string) (*ignoreRules, error) {
+// with adds the rules of a file for a folder, whose path is empty or ends in a slash.
+func (rules *ignoreRules) with(file, dir string) (*ignoreRules, error) {
 	text, err := textfile.Read(file)
 	if err != nil {
-		return outer, err
+		return rules, err
 	}
-	inner := &ignoreRules{outer: outer, dir: dir, foldCase: outer.foldCase}
-	for line := range strings.SplitSeq(inner.fold(text), "\n") {
-		pattern := strings.TrimRight(line, " ")
-		if strings.HasSuffix(pattern, `\`) && len(pattern) < len(line) {
-			pattern += " "
-		}
-		if pattern == "" || pattern[0] == '#' {
-			continue
-		}
-		var rule ignoreRule
-		pattern, rule.negated = strings.CutPrefix(pattern, "!")
-		pattern, rule.dirOnly = strings.CutSuffix(pattern, "/")
-		rule.anchored = strings.Contains(pattern, "/")
-		pattern = strings.TrimPrefix(pattern, "/")
-		if strings.HasSuffix(pattern, "/**") {
-			pattern += "/*" // to git, a/** is what is inside a, and not a itself
-		}
-		rule.literal = strings.TrimLeft(pattern, "*/")
-		rule.literal = strings.TrimRight(rule.literal[:strings.IndexAny(rule.literal+"*", `*?[\`)], "/")
-		rule.pattern = escapeBraces.Replace(pattern)
-		inner.rules = append(inner.rules, rule)
+	if rules.foldCase {
+		text = strings.ToLower(strings.ReplaceAll(text, "[:upper:]", "[:lower:]"))
 	}
+	inner := &ignoreRules{outer: rules, depth: strings.Count(dir, "/"), foldCase: rules.foldCase}
+	for line := range strings.SplitSeq(text, "\n") {
+		pattern := withoutTrailingSpaces(line)
+		if pattern != "" && pattern[0] != '#' {
+			inner.rules = append(inner.rules, newIgnoreRule(pattern))
+		}
+	}
+	slices.Reverse(inner.rules) // the last that matches wins
 	return inner, nil
 }
 
-func (outer *ignoreRules) fold(text string) string {
-	if outer.foldCase {
-		return strings.ToLower(text)
+// withoutTrailingSpaces keeps a space that is escaped.
+func withoutTrailingSpaces(line string) string {
+	trimmed := strings.TrimRight(line, " ")
+	backslashes := len(trimmed) - len(strings.TrimRight(trimmed, `\`))
+	if backslashes%2 == 1 && trimmed != line {
+		return trimmed + " "
 	}
-	return text
+	return trimmed
 }
 
-// ignores judges one entry of a folder that is not itself ignored. The last matching rule of the nearest file wins.
-func (outer *ignoreRules) ignores(path string, isDir bool) bool {
-	name := outer.fold(path[strings.LastIndexByte(path, '/')+1:])
-	for level := outer; level != nil; level = level.outer {
-		below := outer.fold(path[len(level.dir):])
-		for i := len(level.rules) - 1; i >= 0; i-- {
-			rule, subject := &level.rules[i], name
-			if rule.anchored {
-				subject = below
+func newIgnoreRule(pattern string) ignoreRule {
+	var rule ignoreRule
+	pattern, rule.negated = strings.CutPrefix(pattern, "!")
+	pattern, rule.dirOnly = strings.CutSuffix(pattern, "/")
+	rule.name = pattern
+	if strings.Contains(pattern, "/") {
+		rule.path = newGlob(strings.TrimPrefix(pattern, "/"))
+		rule.name = rule.path[len(rule.path)-1]
+	}
+	rule.literal = strings.TrimLeft(rule.name, "*")
+	if wildcard := strings.IndexAny(rule.literal, `*?[\`); wildcard >= 0 {
+		rule.literal = rule.literal[:wildcard]
+	}
+	return rule
+}
+
+// ignores judges one entry of a folder that is not itself ignored. The nearest file with a matching rule decides.
+func (rules *ignoreRules) ignores(path string, isDir bool) bool {
+	path = strings.ToValidUTF8(path, "\uFFFD") // as the rules were when they were read
+	if rules.foldCase {
+		path = strings.ToLower(path)
+	}
+	name := path[strings.LastIndexByte(path, '/')+1:]
+	for file := rules; file != nil; file = file.outer {
+		for i := range file.rules {
+			rule := &file.rules[i]
+			if !rule.fitsName(name, isDir) {
+				continue
 			}
-			if (isDir || !rule.dirOnly) && strings.Contains(subject, rule.literal) && doublestar.MatchUnvalidated(rule.pattern, subject) {
+			if rule.path == nil || rule.path.matches(strings.Split(path, "/")[file.depth:]) {
 				return !rule.negated
 			}
 		}
 	}
 	return false
+}
+
+func (rule *ignoreRule) fitsName(name string, isDir bool) bool {
+	if rule.dirOnly && !isDir {
+		return false
+	}
+	return strings.Contains(name, rule.literal) && matchesName(rule.name, name)
 }

@@ -1,23 +1,24 @@
-// Package git reads what trustmap needs of a git repository without running git: where it is, its remotes, and which
-// files git would show. It stays below go-git's PlainOpen, which rejects or misreads many ordinary repositories.
+// Package git reads what trustmap needs of a git repository without running git: where it is, its remotes, which files
+// git would show, and who has worked on it lately. It stays below go-git's PlainOpen, which rejects or misreads many
+// ordinary repositories.
 package git
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"trustmap/internal/secret"
-	"trustmap/internal/textfile"
-	"trustmap/scanners/finding"
-	"trustmap/scanners/target"
 )
 
 // Repository is a work tree and its configuration. A project without git is a Repository with no remotes.
 type Repository struct {
 	Root   string
 	Branch string
-	// Broken is set if part of the repository's own configuration could not be read.
+	// Commit is the id of the commit that is checked out. It is empty where there is none, or it cannot be told.
+	Commit string
+	// Detached says that HEAD is at a commit, and on no branch.
+	Detached bool
+	// Broken is set if part of the repository's own configuration could not be read or understood.
 	Broken error
 
 	user      *User
@@ -25,6 +26,21 @@ type Repository struct {
 	commonDir string
 	options   []option
 }
+
+// Open reads the configuration of the work tree at root.
+func (u *User) Open(root string) *Repository {
+	r := &Repository{Root: root, user: u, gitDir: gitDirOf(root)}
+	if r.gitDir != "" {
+		r.commonDir = cmp.Or(pointedTo(filepath.Join(r.gitDir, "commondir"), ""), r.gitDir)
+		r.readHead()
+	}
+	r.readConfig()
+	r.Broken = cmp.Or(r.Broken, r.checkAliases())
+	return r
+}
+
+// IsSparse reports whether the work tree is a sparse checkout, which lacks some of the repository's files.
+func (r *Repository) IsSparse() bool { return r.isTrue("core", "sparsecheckout") }
 
 // IsRoot reports whether a folder is the top of a work tree.
 func IsRoot(dir string) bool { return gitDirOf(dir) != "" }
@@ -39,6 +55,13 @@ func Root(path string) string {
 		path = parent
 	}
 	return path
+}
+
+// IsSubmodule reports whether a work tree keeps its history in another repository's modules folder.
+func IsSubmodule(root string) bool {
+	dir := filepath.ToSlash(gitDirOf(root))
+	_, inWorktrees, _ := strings.Cut(dir, "/.git/worktrees/")
+	return strings.Contains(dir, "/.git/modules/") || strings.Contains(inWorktrees, "/modules/")
 }
 
 // gitDirOf follows the .git file of a linked worktree or a submodule.
@@ -56,9 +79,8 @@ func gitDirOf(root string) string {
 
 // pointedTo returns the path that a one-line file gives after a prefix.
 func pointedTo(file, prefix string) string {
-	text, err := textfile.Read(file)
-	path, ok := strings.CutPrefix(text, prefix)
-	if err != nil || !ok {
+	path, ok := strings.CutPrefix(lineOf(file), prefix)
+	if !ok || path == "" {
 		return ""
 	}
 	return relativeTo(filepath.Dir(file), strings.TrimSpace(path))
@@ -68,70 +90,17 @@ func relativeTo(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
+	if strings.HasPrefix(path, "..") {
+		dir = withoutLinks(dir) // the system goes up from where a link leads, not from where it stands
+	}
 	return filepath.Join(dir, path)
 }
 
-// Open reads the configuration of the work tree at root.
-func (u *User) Open(root string) *Repository {
-	r := &Repository{Root: root, user: u, gitDir: gitDirOf(root)}
-	if r.gitDir != "" {
-		if r.commonDir = pointedTo(filepath.Join(r.gitDir, "commondir"), ""); r.commonDir == "" {
-			r.commonDir = r.gitDir
-		}
-		head, _ := textfile.Read(filepath.Join(r.gitDir, "HEAD"))
-		if branch, ok := strings.CutPrefix(strings.TrimSpace(head), "ref: refs/heads/"); ok {
-			r.Branch = secret.RedactPath(branch)
-		}
+// withoutLinks returns the real path, or the path itself if it leads nowhere.
+func withoutLinks(path string) string {
+	resolved, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return path
 	}
-	r.readConfig()
-	return r
-}
-
-// Remotes returns the remotes that name an org, as `git remote -v` would give them and through the user's ssh
-// aliases. Further URLs of a remote, and a push URL that leads elsewhere, are remotes of their own.
-func (r *Repository) Remotes() []finding.Remote {
-	var remotes []finding.Remote
-	seen := map[string]bool{}
-	add := func(o option, url string) {
-		name := secret.RedactPath(o.subsection)
-		repository := r.user.throughSSH(target.SplitGitURL(url)).Address()
-		if seen[name+" "+repository.Org.Name] {
-			return
-		}
-		seen[name+" "+repository.Org.Name] = true
-		if seen[name] {
-			name += " (push)"
-		}
-		if seen[name] = true; repository.Org.Valid() {
-			remotes = append(remotes, finding.Remote{Name: name, Line: o.line, Address: repository})
-		}
-	}
-	for _, o := range r.named("remote", "url") {
-		add(o, r.rewritten(o.value, "insteadof"))
-	}
-	for _, o := range r.named("remote", "url") {
-		if pushed := r.rewritten(o.value, "pushinsteadof"); pushed != o.value {
-			add(o, pushed)
-		}
-	}
-	for _, o := range r.named("remote", "pushurl") {
-		add(o, r.rewritten(o.value, "insteadof"))
-	}
-	return remotes
-}
-
-// rewritten applies the longest matching insteadOf or pushInsteadOf rule.
-func (r *Repository) rewritten(url, key string) string {
-	var best option
-	for _, o := range r.named("url", key) {
-		if strings.HasPrefix(url, o.value) && len(o.value) > len(best.value) {
-			best = o
-		}
-	}
-	return best.subsection + url[len(best.value):]
-}
-
-// IsSubmodule reports whether a work tree keeps its history in another repository's modules folder.
-func IsSubmodule(root string) bool {
-	return strings.Contains(filepath.ToSlash(gitDirOf(root)), "/.git/modules/")
+	return resolved
 }

@@ -27,6 +27,9 @@ func SplitGitURL(text string) GitURL {
 		text = rest
 	}
 	host, repository, ok := strings.Cut(text, ":")
+	if strings.HasPrefix(repository, ":") {
+		return GitURL{} // helper::address
+	}
 	if !ok || len(host) < 2 || strings.ContainsAny(host, `/\`) || strings.Contains(repository, "@") {
 		return GitURL{}
 	}
