@@ -1,10 +1,51 @@
 package formats
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
+	"trustmap/internal/table"
+	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
+	"trustmap/scanners/target"
+	"trustmap/scanners/tree"
+	"trustmap/scanners/vars"
 )
+
+// forge is a product that hosts repositories.
+type forge uint8
+
+const (
+	unknownForge forge = iota // a host whose name does not say, or no origin at all
+	gitHubForge
+	gitLabForge
+	bitbucketForge
+	azureForge
+	giteaForge
+)
+
+func forgeOf(repo *reader.Repo) forge {
+	switch host := repo.Remote.Org.Host(); {
+	case table.MatchAny("github.* *.github.* ghe.* *.ghe.com", host):
+		return gitHubForge
+	case table.MatchAny("gitlab.* *.gitlab.*", host):
+		return gitLabForge
+	case host == "bitbucket.org":
+		return bitbucketForge
+	case host == "dev.azure.com":
+		return azureForge
+	case table.MatchAny("codeberg.org gitea.* forgejo.*", host):
+		return giteaForge
+	}
+	return unknownForge
+}
+
+// mayBeOn reports whether the origin is on a forge, or could be.
+func mayBeOn(repo *reader.Repo, wanted forge) bool {
+	actual := forgeOf(repo)
+	return actual == wanted || actual == unknownForge
+}
 
 // remoteNames are the variables, separated by spaces, by which a CI system gives the parts of owner/name.
 type remoteNames struct{ whole, owner, name string }
@@ -16,9 +57,173 @@ func defineRemote(r reader.Reader, names remoteNames) {
 	if owner == "" || remote.Path == "" {
 		return
 	}
-	for _, part := range [][2]string{{names.whole, owner + "/" + remote.Path}, {names.owner, owner}, {names.name, remote.Name()}} {
-		for name := range strings.FieldsSeq(part[0]) {
-			r.Vars.SetText(name, part[1])
+	define := func(variables, text string) {
+		for name := range strings.FieldsSeq(variables) {
+			r.Vars.SetText(name, text)
 		}
+	}
+	define(names.whole, owner+"/"+remote.Path)
+	define(names.owner, owner)
+	define(names.name, remote.Name())
+}
+
+// maxAlternatives bounds the values of one variable: the rows of a matrix, or the calls of a job.
+const maxAlternatives = 32
+
+// choicesOf makes each scalar one arm of a group.
+func choicesOf(group string, alternatives *tree.Node) []vars.Value {
+	var values []vars.Value
+	for node := range alternatives.All("") {
+		if node.Text != "" && len(values) < maxAlternatives {
+			values = append(values, vars.Value{Text: node.Text, When: []vars.Choice{{Group: group, Arm: node.Text}}})
+		}
+	}
+	return values
+}
+
+// defineChoices gives a variable one value for each of some alternatives.
+func defineChoices(r reader.Reader, name, group string, alternatives []*tree.Node) {
+	r.Vars.Set(name, choicesOf(group, &tree.Node{Kind: tree.List, Children: alternatives})...)
+}
+
+// defineRows gives each cell of a table one value for each row, so that cells of different rows never combine.
+func defineRows(r reader.Reader, prefix, group string, rows []*tree.Node) {
+	for i, row := range rows[:min(len(rows), maxAlternatives)] {
+		arm := vars.Choice{Group: group, Arm: strconv.Itoa(i)}
+		for _, cell := range row.Items() {
+			if cell.Kind == tree.List {
+				r.Vars.Add(prefix+cell.Key, arm, choicesOf(cell.Key, cell)...)
+			} else {
+				r.Vars.Add(prefix+cell.Key, arm, vars.Value{Text: cell.Text})
+			}
+		}
+	}
+}
+
+// invocation is one use of a job, a workflow or a command that takes parameters.
+type invocation struct {
+	name      string // often says which environment it is for
+	arguments *tree.Node
+	scope     *vars.Scope // in which the arguments are evaluated
+}
+
+// valuesOfParameter returns what each invocation passes, or else the default. A default that all replace is no value.
+func valuesOfParameter(name string, byDefault []vars.Value, invocations []invocation) []vars.Value {
+	var values []vars.Value
+	for i, call := range invocations {
+		given := byDefault
+		if argument := call.arguments.Get(name); argument != nil {
+			given = call.scope.Expand(argument.Text)
+		}
+		arm := vars.Choice{Group: "invocation", Arm: call.name + " " + strconv.Itoa(i)}
+		for _, value := range given {
+			values = append(values, vars.Value{Text: value.Text, When: append(callersChoices(value, i), arm)})
+		}
+	}
+	return values[:min(len(values), maxAlternatives)]
+}
+
+func keepsDefault(invocations []invocation, parameter string) bool {
+	return slices.ContainsFunc(invocations, func(call invocation) bool { return call.arguments.Get(parameter) == nil })
+}
+
+// callersChoices renames the groups of a caller's value, which have nothing to do with the callee's of the same name.
+func callersChoices(value vars.Value, caller int) []vars.Choice {
+	choices := make([]vars.Choice, len(value.When))
+	for i, choice := range value.When {
+		choices[i] = vars.Choice{Group: strconv.Itoa(caller) + choice.Group, Arm: choice.Arm}
+	}
+	return choices
+}
+
+// maxVariables bounds the variables of one block that the file is searched for.
+const maxVariables = 200
+
+// ignoreImagePaths passes over the variables that hold the rest of an image's name, as in $REGISTRY/$IMAGE. Alone,
+// such a path would pass for a name on Docker Hub. It is read where it is used.
+func ignoreImagePaths(r reader.Reader, variables *tree.Node) {
+	for _, variable := range variables.Items()[:min(len(variables.Items()), maxVariables)] {
+		name, value := variable.Key, variable
+		if variable.Kind == tree.Map {
+			name, value = variable.Key+variable.String("name"), variable.Get("value")
+		}
+		if value != nil && isImagePath(r, name, value.Text) {
+			r.Mark(value, reader.Ignored, 0)
+		}
+	}
+}
+
+func isImagePath(r reader.Reader, name, text string) bool {
+	value, _ := r.Vars.One(text)
+	if !strings.Contains(value, "/") || namesRegistry(value) {
+		return false
+	}
+	isForgesOwn := !strings.Contains(text, "/") && strings.HasSuffix(value, "/"+r.Repo.Remote.Path)
+	return isForgesOwn || followsSlash(r.Text, name)
+}
+
+// namesRegistry reports whether an image's name starts with a host.
+func namesRegistry(image string) bool {
+	first, _, hasPath := strings.Cut(image, "/")
+	return hasPath && strings.ContainsAny(first, ".:")
+}
+
+// followsSlash reports whether a text refers to a variable right after a slash, in any CI system's syntax.
+func followsSlash(text, name string) bool {
+	for {
+		_, rest, found := strings.Cut(text, "/$")
+		if !found {
+			return false
+		}
+		reference := strings.TrimLeft(rest, "${( ")
+		reference = strings.TrimPrefix(strings.TrimPrefix(reference, "env."), "variables.")
+		if strings.HasPrefix(reference, name) {
+			return true
+		}
+		text = rest
+	}
+}
+
+// imageIn returns the whole name of an image that a tool takes as a registry and a name. The registry may be missing,
+// or stand in the name already.
+func imageIn(r reader.Reader, registry, name *tree.Node) *tree.Node {
+	if name == nil || registry.String() == "" {
+		return name
+	}
+	r.Mark(name, reader.Ignored, 0)
+	if text, _ := r.Vars.One(name.Text); namesRegistry(text) {
+		return tree.Leaf(name.Key, name.Text, name.Line)
+	}
+	r.Mark(registry, reader.Ignored, 0)
+	host := strings.TrimPrefix(strings.TrimSuffix(registry.Text, "/"), "https://")
+	return tree.Leaf(name.Key, host+"/"+name.Text, name.Line)
+}
+
+// readEnvironmentURL reads the address of a deployment. With a path it may be a page on a host that many share, such
+// as a package's page, so it only shows that the team sends something there.
+func readEnvironmentURL(r reader.Reader, url *tree.Node) {
+	role := finding.Declares
+	for _, value := range r.Vars.Expand(url.String()) {
+		if strings.Trim(target.SplitURL(value.Text).Path, "/") != "" {
+			role = finding.Publishes
+		}
+	}
+	takeNow(r, url, reader.Host, role)
+}
+
+// readUpload reads the bucket that a step uploads to, which is public if the step's settings grant anyone access.
+func readUpload(r reader.Reader, bucket, settings *tree.Node, scheme string) {
+	for setting := range settings.Scalars() {
+		if table.MatchAny("*public-read* public_read* publicRead", setting.Text) {
+			r = asPublic(r)
+		}
+	}
+	takeNow(r.Beside(settings), bucket, reader.Bucket(scheme), finding.Publishes)
+}
+
+// deploysToNamespace passes over the namespaces that every cluster has, which would make all clusters sensitive.
+func deploysToNamespace(r reader.Reader, namespace *tree.Node) {
+	if !table.MatchAny("default kube-* flux-system argocd", namespace.String()) {
+		r.DeploysTo(finding.Namespace, namespace)
 	}
 }

@@ -1,11 +1,12 @@
 package formats
 
 import (
+	"path"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
 
-	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
 	"trustmap/scanners/target"
@@ -13,121 +14,191 @@ import (
 	"trustmap/scanners/vars"
 )
 
-// actionRules says what the inputs of well-known actions mean.
-var actionRules = []struct {
-	actions string
-	rule    rule
-}{
-	{"docker/build-push-action *kaniko* depot/build-push-action", publishes("with/tags with/image", reader.Image)},
-	{"docker/metadata-action", publishes("with/images", reader.Image)},
-	{"*publish-docker* *docker-build-push*", publishes("with/name with/image", reader.Image)},
-	{"redhat-actions/push-to-registry", publishes("with/registry", reader.ImageRegistry)},
-	{"docker/login-action azure/docker-login", uses("with/registry with/login-server", reader.ImageRegistry)},
-	{"aws-actions/configure-aws-credentials", declares("with/role-to-assume", reader.AWSAccount)},
-	{"*s3-sync* *s3-deploy* *upload*-s3*", publishes("with/bucket with/s3-bucket with/aws_bucket env/AWS_S3_BUCKET", reader.Bucket("s3"))},
-	{"google-github-actions/*", declares("with/project_id", reader.GCPProject)},
-	{"google-github-actions/upload-cloud-storage", publishes("with/destination", reader.Bucket("gs"))},
-	{"firebaseextended/action-hosting-deploy", publishes("with/projectId", reader.GCPProject)},
-	{"azure/login", declares("with/subscription-id", reader.AzureSubscription)},
-	{"azure/webapps-deploy azure/functions-action", publishes("with/app-name", reader.NameOn("azurewebsites.net"))},
-	{"akhileshns/heroku-deploy", publishes("with/heroku_app_name", reader.NameOn("herokuapp.com"))},
-	{"peaceiris/actions-gh-pages", declares("with/cname", reader.Host)},
-	{"pypa/gh-action-pypi-publish", publishes("with/repository-url with/repository_url", reader.Packages)},
-	{"actions/setup-node", uses("with/registry-url", reader.Packages)},
-	{"actions/github-script", ignores("with/script")},
-	{"*comment* *slack* *stale* *release*", mentions("with")},
-}
-
+// readGitHubActions reads workflows and composite actions, also those of Gitea and Forgejo.
 func readGitHubActions(r reader.Reader) error {
-	defineRemote(r, remoteNames{
-		whole: "github.repository GITHUB_REPOSITORY", name: "github.event.repository.name",
-		owner: "github.repository_owner GITHUB_REPOSITORY_OWNER github.event.repository.owner.login",
-	})
+	folder, _, _ := strings.Cut(r.Path, "/workflows/")
+	if mayBeOn(r.Repo, forgeOfWorkflow(r.Path)) {
+		r.Sign("ci:" + strings.TrimPrefix(folder, "."))
+	}
+	defineGitHubRemote(r)
 	return each(r, parseYAML, func(workflow *tree.Node) {
-		for input := range workflow.All("inputs/*", "on/*/inputs/*") {
-			for _, prefix := range []string{"inputs.", "github.event.inputs."} {
-				defineChoices(r, prefix+input.Key, input.Key, slices.Collect(input.All("default", "options")))
-			}
-			if value := input.Get("default"); value != nil {
-				r.Walk(value.Under(input.Key))
-			}
-		}
+		noteGuardedHomes(r, workflow)
+		walkDefaults(r, workflow, defineInputs(r, r.Path, workflow, 0))
 		r.Define(workflow.Get("env"), "")
+		ignoreImagePaths(r, workflow.Get("env"))
 		r.Walk(workflow.Get("env"))
 		for job := range workflow.All("jobs/*", "runs") {
-			readJob(r.In(job.Key), job)
+			readGitHubJob(r, job)
 		}
 	})
 }
 
-// defineChoices gives a variable one value for each of some alternatives.
-func defineChoices(r reader.Reader, name, group string, alternatives []*tree.Node) {
-	var values []vars.Value
-	for _, node := range alternatives {
-		if node.Text != "" && len(values) < 32 {
-			values = append(values, vars.Value{Text: node.Text, When: []vars.Choice{{Group: group, Arm: node.Text}}})
-		}
+func forgeOfWorkflow(file string) forge {
+	if strings.HasPrefix(file, ".gitea/") || strings.HasPrefix(file, ".forgejo/") {
+		return giteaForge
 	}
-	r.Vars.Set(name, values...)
+	return gitHubForge
 }
 
-func readJob(r reader.Reader, job *tree.Node) {
+// defineGitHubRemote asks for more of a workflow under .github, which mirrors on any forge carry along.
+func defineGitHubRemote(r reader.Reader) {
+	own := forgeOfWorkflow(r.Path)
+	if forgeOf(r.Repo) != own && (own == gitHubForge || !mayBeOn(r.Repo, own)) {
+		return
+	}
+	defineRemote(r, remoteNames{
+		whole: "github.repository GITHUB_REPOSITORY github.event.repository.full_name gitea.repository forgejo.repository",
+		owner: "github.repository_owner GITHUB_REPOSITORY_OWNER github.event.repository.owner.login gitea.repository_owner",
+		name:  "github.event.repository.name",
+	})
+}
+
+func readGitHubJob(workflow reader.Reader, job *tree.Node) {
+	if isAlwaysFalse(workflow, job.String("if")) {
+		return
+	}
+	r := underGuard(workflow, job).In(job.Key)
 	r.Vars = r.Vars.Inner()
 	r.Exports = r.Vars
-	for _, axis := range job.Get("strategy", "matrix").Items() {
-		prefix := "matrix." + axis.Key + "."
-		if axis.Key == "include" {
-			prefix = "matrix."
-		}
-		defineChoices(r, "matrix."+axis.Key, axis.Key, axis.Children)
-		for i, row := range axis.Children {
-			for _, cell := range row.Children {
-				r.Vars.Add(prefix+cell.Key, vars.Choice{Group: axis.Key, Arm: strconv.Itoa(i)}, vars.Value{Text: cell.Text})
-			}
-		}
+	defineMatrix(r, job.Get("strategy", "matrix"))
+	defineStepOutputs(r, job)
+
+	inJob := r.Beside(job)
+	readUses(inJob, job, job)
+	for step := range job.All("steps") {
+		readGitHubStep(inJob, job, step)
 	}
-	for step := range job.All("", "steps") {
-		readUses(r, step)
+	ignoreImagePaths(inJob, job.Get("env"))
+	if container := job.Get("container"); container.String() != "" {
+		r.Mark(container, reader.Image, finding.Fetches)
 	}
-	r.Walk(job.Under(""), declares("environment/url", reader.Host), fetches("container", reader.Anything), ignores("name steps/name strategy/matrix/exclude"))
+	r.Walk(job.Under(""), ignores("name steps/name strategy/matrix/exclude outputs concurrency environment/url"))
+
+	// These are evaluated last, with what the steps have exported.
+	if job.String("environment", "name") == "github-pages" {
+		inJob = asPublic(inJob)
+	}
+	readEnvironmentURL(inJob, job.Get("environment", "url"))
+	for _, output := range job.Get("outputs").Items() {
+		workflow.Vars.Set("needs."+job.Key+".outputs."+output.Key, inJob.Vars.Expand(output.Text)...)
+	}
 }
 
-func readUses(r reader.Reader, step *tree.Node) {
-	node := step.Get("uses")
-	if node == nil {
+func readGitHubStep(r reader.Reader, job, step *tree.Node) {
+	if isAlwaysFalse(r, step.String("if")) {
+		r.Mark(step, reader.Ignored, 0)
 		return
 	}
-	r.Mark(node, reader.Ignored, 0)
-	action, _, _ := strings.Cut(strings.ToLower(node.Text), "@")
-	if strings.Contains(action, "://") {
-		r.Take(node, reader.Host, finding.Fetches)
-		return
+	if isForAnotherOwner(r, step) {
+		r.Mark(step, reader.Anything, finding.Uses)
 	}
-	// Sharing a whole workflow is a closer tie than using an action.
-	role := finding.Fetches
-	if strings.Contains(action, "/.github/workflows/") {
-		role = finding.Uses
+	r = underGuard(r, step).Beside(step)
+	ignoreImagePaths(r, step.Get("env"))
+	readUses(r, job, step)
+}
+
+func defineMatrix(r reader.Reader, matrix *tree.Node) {
+	for _, axis := range withoutKeys(matrix, "include", "exclude").Items() {
+		defineChoices(r, "matrix."+axis.Key, axis.Key, axis.Children)
+		defineRows(r, "matrix."+axis.Key+".", axis.Key, axis.Children)
 	}
-	if org := target.FromHost("github.com", action); org.Kind == target.SourceControl {
-		r.Found(org, role, node.Line)
-	}
-	parts := strings.SplitN(action, "/", 3)
-	r.Sign("action:" + strings.Join(parts[:min(2, len(parts))], "/"))
-	for _, row := range actionRules {
-		if table.MatchAny(row.actions, action) {
-			r.Apply(step, row.rule)
+	defineIncludedRows(r, matrix)
+}
+
+// defineIncludedRows ties a row to the value of the axis that it extends, so that its cells go with no other value.
+func defineIncludedRows(r reader.Reader, matrix *tree.Node) {
+	var apart []*tree.Node
+	rows := matrix.Get("include").Items()
+	for _, row := range rows[:min(len(rows), maxAlternatives)] {
+		extended := slices.IndexFunc(row.Children, func(cell *tree.Node) bool { return matrix.Get(cell.Key) != nil })
+		if extended < 0 {
+			apart = append(apart, row)
+			continue
+		}
+		arm := vars.Choice{Group: row.Children[extended].Key, Arm: row.Children[extended].Text}
+		for _, cell := range row.Children {
+			r.Vars.Add("matrix."+cell.Key, arm, vars.Value{Text: cell.Text})
 		}
 	}
-	switch with := step.Get("with"); {
-	case strings.HasSuffix(action, "build-push-action") && (with.String("push") == "" || with.String("push") == "false"):
-		r.Apply(step, uses("with/tags", reader.BuiltImage))
-	case with.String("registry") != "" && !strings.Contains(action, "login"):
-		// The image's name is then a path in that registry, and not one on Docker Hub.
-		for name := range with.All("name", "image") {
-			if r.Marked(name) == finding.Publishes {
-				r.Take(tree.Leaf("", with.String("registry")+"/"+name.Text, name.Line), reader.Image, finding.Publishes)
-				r.Mark(name, reader.Ignored, 0)
-			}
+	defineRows(r, "matrix.", "include", apart)
+}
+
+var writtenOutput = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\w-]+)=.*>>.*GITHUB_OUTPUT`) })
+
+// defineStepOutputs lets steps.ID.outputs.NAME stand for the variable that the step's script exports. A name that two
+// steps write stays unknown, since the job's exports keep only the last.
+func defineStepOutputs(r reader.Reader, job *tree.Node) {
+	writers := map[string][]string{}
+	for step := range job.All("steps") {
+		id, script := step.String("id"), step.String("run")
+		if id == "" || !strings.Contains(script, "GITHUB_OUTPUT") {
+			continue
+		}
+		for _, match := range writtenOutput().FindAllStringSubmatch(script, maxVariables) {
+			writers[match[1]] = slices.Compact(append(writers[match[1]], id))
 		}
 	}
+	for name, ids := range writers {
+		if len(ids) == 1 {
+			r.Vars.SetText("steps."+ids[0]+".outputs."+name, "${{ "+name+" }}")
+		}
+	}
+}
+
+// guardPattern finds github.repository or github.repository_owner compared with a literal, on either side.
+var guardPattern = sync.OnceValue(func() *regexp.Regexp {
+	const context, literal = `github\.repository(?:_owner)?\b`, `'([\w./-]+)'`
+	return regexp.MustCompile(context + `\s*==\s*` + literal + `|` + literal + `\s*==\s*` + context)
+})
+
+// guardedHomes returns the repositories in which a job or a step is meant to run.
+func guardedHomes(r reader.Reader, node *tree.Node) []target.Address {
+	condition := node.String("if")
+	if !strings.Contains(condition, "github.repository") || forgeOfWorkflow(r.Path) != gitHubForge {
+		return nil
+	}
+	host := "github.com"
+	if forgeOf(r.Repo) == gitHubForge {
+		host = r.Repo.Remote.Org.Host()
+	}
+	var homes []target.Address
+	for _, match := range guardPattern().FindAllStringSubmatch(condition, maxAlternatives) {
+		name := match[1] + match[2]
+		if !strings.Contains(name, "/") {
+			name = path.Join(name, r.Repo.Remote.Name())
+		}
+		if home := target.FromGit(host + "/" + name); home.Org.Valid() {
+			homes = append(homes, home)
+		}
+	}
+	return homes
+}
+
+func includesOrigin(r reader.Reader, homes []target.Address) bool {
+	return slices.ContainsFunc(homes, func(home target.Address) bool { return home.Org == r.Repo.Remote.Org })
+}
+
+// noteGuardedHomes records where a workflow says that the code lives, unless it is written for the origin's owner too.
+func noteGuardedHomes(r reader.Reader, workflow *tree.Node) {
+	var homes []target.Address
+	for node := range workflow.All("jobs/*", "jobs/*/steps") {
+		homes = append(homes, guardedHomes(r, node)...)
+	}
+	if strings.HasPrefix(r.Path, ".github/workflows/") && !includesOrigin(r, homes) {
+		r.Out.Manifests = append(r.Out.Manifests, slices.Compact(homes)...)
+	}
+}
+
+func isForAnotherOwner(r reader.Reader, node *tree.Node) bool {
+	condition, homes := node.String("if"), guardedHomes(r, node)
+	isRequired := !strings.Contains(condition, "||") && !strings.Contains(condition, "!(")
+	return isRequired && len(homes) > 0 && forgeOf(r.Repo) == gitHubForge && !includesOrigin(r, homes)
+}
+
+// underGuard returns the reader for a job or a step. One that never runs for this owner deploys nothing of theirs.
+func underGuard(r reader.Reader, node *tree.Node) reader.Reader {
+	if isForAnotherOwner(r, node) {
+		return r.AtMost(finding.Uses)
+	}
+	return r
 }

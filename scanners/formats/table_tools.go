@@ -7,9 +7,10 @@ var toolFormats = []Format{
 	{Name: "CircleCI", Paths: ".circleci/*.yml .circleci/*.yaml", Read: readCircleCI},
 	{Name: "Azure Pipelines", Paths: "*azure-pipeline*.y*ml .azure-pipelines/*.y*ml .azuredevops/*.y*ml .pipelines/*.y*ml .devops/*.y*ml", Read: readAzurePipelines},
 	{Name: "Bitbucket Pipelines", Paths: "bitbucket-pipelines.yml bitbucket-pipelines.yaml", Read: readBitbucketPipelines},
-	{Name: "Buildkite", Paths: ".buildkite/*.yml .buildkite/*.yaml buildkite.yml buildkite.yaml", Read: yaml(buildkite...)},
+	{Name: "Buildkite", Paths: ".buildkite/*.yml .buildkite/*.yaml buildkite.yml buildkite.yaml", Read: readBuildkite},
 	{Name: "Cloud Build", Paths: "*cloudbuild*.yaml *cloudbuild*.yml *cloudbuild*.json", Read: readCloudBuild},
 	{Name: "Drone or Woodpecker", Paths: ".drone.y*ml .woodpecker.y*ml .woodpecker/*.yml .woodpecker/*.yaml", Read: readDrone},
+	{Name: "Travis CI", Paths: ".travis.yml", Read: readTravis},
 	{Name: "a Jenkinsfile", Paths: "jenkinsfile* *.jenkinsfile", Read: readJenkinsfile},
 	{Name: "a Dockerfile", Paths: "dockerfile dockerfile.* dockerfile-* dockerfile_* *.dockerfile containerfile containerfile.* *.containerfile", Read: short(readDockerfile)},
 	{Name: "compose", Paths: "*compose*.yml *compose*.yaml docker-stack*.y*ml", Read: readCompose},
@@ -41,4 +42,5 @@ var toolFormats = []Format{
 	{Name: "App Engine", Paths: "dispatch.yaml", Read: yaml(appEngine...)},
 	{Name: "Supabase", Paths: "supabase/config.toml", Read: toml(supabase...)},
 	{Name: "a CNAME file", Paths: "cname", Read: readCNAME},
+	{Name: "YAML", Paths: "ci/*.yml .ci/*.yml gitlab/*.yml gitlab-ci/*.yml", Read: readIfInGitLabRoot},
 }

@@ -1,0 +1,70 @@
+package scanners
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"trustmap/internal/scratch"
+	"trustmap/scanners/finding"
+	"trustmap/scanners/git"
+)
+
+func scanOneFile(t *testing.T, name, text string) *finding.Scan {
+	t.Helper()
+	scratch.Home(t)
+	files := scratch.Git(scratch.Origin)
+	maps.Copy(files, map[string]string{name: text})
+	return Scan(git.CurrentUser().Open(scratch.Repository(t, files)))
+}
+
+func TestPipelinesNameTheirCISystem(t *testing.T) {
+	for file, want := range map[string]string{
+		".github/workflows/ci.yml":         "GitHub Actions",
+		".circleci/config.yml":             "CircleCI",
+		".buildkite/pipeline.yml":          "Buildkite",
+		"azure-pipelines.yml":              "Azure Pipelines",
+		"cloudbuild.yaml":                  "Cloud Build",
+		".drone.yml":                       "Drone",
+		".woodpecker/test.yml":             "Woodpecker",
+		".travis.yml":                      "Travis CI",
+		"Jenkinsfile":                      "Jenkins",
+		"action.yml":                       "",
+		"lib/zlib/.github/workflows/a.yml": "",
+		"examples/.circleci/config.yml":    "",
+		".gitlab-ci.yml":                   "", // the origin is on GitHub
+		"bitbucket-pipelines.yml":          "",
+	} {
+		t.Run(file, func(t *testing.T) {
+			got := ""
+			for _, fact := range scanOneFile(t, file, "steps: []\n").Facts {
+				got += fact.Name
+			}
+			if got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		})
+	}
+}
+
+func TestFilesSayWhereTheCodeLives(t *testing.T) {
+	const workflow, upstream = ".github/workflows/ci.yml", "github.com/globex/shop"
+	for _, c := range []struct{ file, text, want string }{
+		{workflow, "jobs: {a: {if: github.repository_owner == 'globex'}}", upstream},
+		{workflow, `jobs: {a: {steps: [{if: "${{ 'globex/shop' == github.repository }}"}]}}`, upstream},
+		{workflow, "jobs: {a: {if: github.repository != 'globex/shop'}}", ""},
+		{workflow, "jobs: {a: {if: github.repository_owner == 'globex' || github.repository_owner == 'acme'}}", ""},
+		{"lib/" + workflow, "jobs: {a: {if: github.repository_owner == 'globex'}}", ""},
+	} {
+		t.Run(c.text, func(t *testing.T) {
+			var homes []string
+			for _, home := range scanOneFile(t, c.file, c.text).Manifests {
+				homes = append(homes, home.String())
+			}
+			if homes = slices.Compact(homes); strings.Join(homes, " ") != c.want {
+				t.Errorf("%s: got %q, want %q", c.file, homes, c.want)
+			}
+		})
+	}
+}
