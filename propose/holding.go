@@ -9,6 +9,7 @@ const (
 	OrgHolding     HoldingKind = "org"     // an org on a forge
 	AccountHolding HoldingKind = "account" // a cloud account with its registries, or a tenant of a platform
 	StemHolding    HoldingKind = "stem"    // the words that the names of buckets start with
+	AddressHolding HoldingKind = "address" // an IP address, which vouches for nothing
 )
 
 // Holding is something that an org owns, and that vouches for the targets inside it. It is stored in the state.
@@ -17,13 +18,4 @@ type Holding struct {
 	Org  string      `json:"org,omitempty"`
 	Kind HoldingKind `json:"kind"`
 	Name string      `json:"name"`
-}
-
-// Question is a holding that may be the team's, with the unsure targets that a yes would tick.
-type Question struct {
-	About   string   `json:"about"`
-	Targets []string `json:"targets"`
-	Reason  string   `json:"reason"`
-
-	Holding Holding `json:"-"` // a yes on one of DomainHolding is kept among Team.Answers
 }

@@ -4,122 +4,190 @@ import (
 	"slices"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/target"
 )
 
-// Judge gives a verdict on each target of the team's repositories.
+// trial is one repository while it is judged.
+type trial struct {
+	standing
+	clone    *Clone
+	estate   *estate
+	subjects []*subject
+}
+
+// Judge learns each org's holdings from all of its repositories, and then gives a verdict on each target.
 func (t *Team) Judge() *Proposal {
-	judged := make([]Judgement, len(t.Clones))
+	trials := make([]*trial, len(t.Clones))
+	byOrg := map[string][]*trial{}
 	for i, clone := range t.Clones {
-		judged[i] = judge(clone, t.orgsOf(clone))
+		trials[i] = &trial{standing: t.standingOf(clone), clone: clone, subjects: subjectsOf(clone)}
+		byOrg[trials[i].group()] = append(byOrg[trials[i].group()], trials[i])
+	}
+	for _, together := range byOrg {
+		t.learn(together)
+	}
+	judged := make([]Judgement, len(trials))
+	for i, trial := range trials {
+		judged[i] = trial.judge()
 	}
 	return merge(judged, t.Claimed)
 }
 
-func judge(clone *Clone, claimed []target.Target) Judgement {
-	repository := clone.Scan
-	origin, upstream := repository.Origin(), clone.Upstream()
-	orgs, home, doubt := map[string]string{}, []target.Target(nil), ""
-	for _, org := range claimed {
-		orgs[org.Name] = namedByUser
+// group names the repositories that are judged together. One that is in doubt, or has no org, stands alone.
+func (tr *trial) group() string {
+	if tr.doubt != "" || !tr.home.Valid() {
+		return tr.clone.Scan.Path
 	}
-	if origin.Org.Valid() && (clone.Named || orgs[origin.Org.Name] != "") {
-		orgs[origin.Org.Name] = "the org of the repository's origin"
-	}
-	switch {
-	case upstream.Valid():
-		if home = []target.Target{upstream}; orgs[upstream.Name] == "" {
-			doubt = "the repository is a fork, and its files describe " + upstream.Name
-		}
-	case origin.Org.Valid():
-		home = []target.Target{origin.Org}
-	case len(claimed) > 0:
-		home = claimed[:1]
-	case len(repository.Remotes) > 0:
-		doubt = "the repository has several remotes and no origin"
-	}
-	if !clone.Named && orgs[origin.Org.Name] == "" {
-		doubt = "found in a folder, in a repository whose org has not been picked"
-	}
-	owner := ""
-	if len(home) > 0 {
-		owner = OwnerOf(home[0])
-	}
-	if clone.Named {
-		home = append(home, claimed...)
-	}
+	return tr.home.Name
+}
 
-	t := newTeam(orgs, home, repository)
-	if upstream.Valid() {
-		t.remotes[upstream.Name] = ""
+// learn finds the holdings of the org that some repositories belong to.
+func (t *Team) learn(trials []*trial) {
+	e := newEstate(trials[0].home)
+	var subjects []*subject
+	for _, tr := range trials {
+		tr.estate = e
+		e.addOrg(tr.home)
+		for _, org := range tr.also {
+			e.addOrg(org)
+		}
+		e.learnFrom(tr.clone.Scan)
+		subjects = append(subjects, tr.subjects...)
 	}
-	result := Judgement{Path: repository.Path, Remote: origin, Branch: repository.Branch, Skipped: repository.Skipped, Inputs: repository.Inputs}
-	for _, s := range t.try(withRemotes(repository)) {
-		isHome := orgs[s.Name] != ""
-		if doubt != "" && s.verdict == Ours && !isHome {
-			s.verdict, s.reason = Unsure, doubt
+	answers, remembered := e.own(t.Answers), e.own(t.Remembered)
+	e.survey(subjects, slices.Concat(answers, remembered))
+
+	e.spread()
+	if t.Authors != nil && e.awaitsAuthors() {
+		for _, tr := range trials {
+			e.learnAuthors(t.Authors(tr.clone.Scan.Path))
 		}
-		judged := s.target(owner)
-		if judged.Home = isHome; s.Kind == target.SourceControl && s.verdict != Theirs {
-			judged.Owner = OwnerOf(s.Target)
+		e.spread()
+	}
+	// What the files prove by themselves is told apart, so that a memory cannot keep itself alive.
+	for _, h := range e.holdings {
+		h.isProvenHere = h.proof != nil
+	}
+	e.answers, e.remembered = answers, remembered
+	e.spread()
+}
+
+// awaitsAuthors reports whether history could settle a question, since reading it takes time.
+func (e *estate) awaitsAuthors() bool {
+	return slices.ContainsFunc(e.holdings, func(h *holding) bool {
+		return h.Kind == DomainHolding && h.proof == nil && len(h.shown) > 0 && !h.isVendors
+	})
+}
+
+func (e *estate) learnAuthors(domains []string) {
+	people := map[string]int{}
+	for _, host := range domains {
+		people[domainOf(host)]++
+	}
+	for domain, count := range people {
+		e.authors[domain] = max(e.authors[domain], count) // the same person may work in several repositories
+	}
+}
+
+// survey puts each target in its holdings. Zones and names come first, since other targets lie in them or start with them.
+func (e *estate) survey(subjects []*subject, known []Holding) {
+	e.labels = table.Words{}
+	for _, h := range known {
+		e.addKnown(h)
+	}
+	for _, s := range subjects {
+		s.isVendors = e.isVendors(s)
+		s.nobodys = e.whyNobodys(s)
+		if s.nobodys != "" {
+			continue
 		}
+		s.direct = s.directSign()
+		if s.isPlainHost() {
+			e.addZone(s.identity.Domain)
+		}
+		if s.isPlainHost() && s.isZone() {
+			e.addZone(s.Host())
+		}
+		if s.Kind != target.Bucket {
+			e.labels[joined(tenantOf(s.identity))] = ""
+		}
+	}
+	for _, s := range subjects {
+		if s.nobodys != "" {
+			continue
+		}
+		s.holdings = e.place(s)
+		for _, h := range s.holdings {
+			h.add(s)
+		}
+	}
+}
+
+// addKnown adds a holding that was answered or remembered, which may lend its name though no file here names it.
+func (e *estate) addKnown(known Holding) {
+	switch known.Kind {
+	case DomainHolding:
+		e.addZone(known.Name)
+	case StemHolding:
+		e.holdingOf(StemHolding, known.Name, known.Name)
+	case AccountHolding:
+		if account, err := target.Parse(known.Name); err == nil {
+			e.holdingOf(AccountHolding, known.Name, tenantOf(account.Identity()))
+		}
+	}
+	if h := e.byKey[known]; h != nil {
+		e.labels[joined(h.label)] = ""
+	}
+}
+
+// add lets a target give signs for a holding. A bucket that is named like a host gives none for that host's domain.
+func (h *holding) add(s *subject) {
+	if h.Kind == DomainHolding && !s.isPlainHost() {
+		return
+	}
+	if s.isVendors && h.Kind != DomainHolding {
+		return
+	}
+	h.isVendors = h.isVendors || s.isVendors && !h.isZone
+	h.subjects = append(h.subjects, s)
+}
+
+func (tr *trial) judge() Judgement {
+	scan := tr.clone.Scan
+	result := Judgement{Path: scan.Path, Remote: scan.Origin(), Branch: scan.Branch, Skipped: scan.Skipped, Inputs: scan.Inputs, Also: tr.also}
+	owner := ""
+	if tr.home.Valid() {
+		owner = OwnerOf(tr.home)
+	}
+	proves := map[*holding]bool{}
+	for _, s := range tr.subjects {
+		judged := s.describe(tr.rule(s), owner)
+		judged.Home = tr.mine[s.Name] != ""
 		result.Targets = append(result.Targets, judged)
-	}
-	for _, org := range claimed {
-		if clone.Named || org == upstream {
-			result.Also = append(result.Also, org)
+		for _, h := range s.holdings {
+			if h.isProvenHere && judged.Verdict == Ours && h.Kind != OrgHolding && !proves[h] {
+				proves[h] = true
+				result.Proves = append(result.Proves, h.Holding)
+			}
 		}
 	}
-	if doubt == "" {
-		for _, space := range repository.Spaces {
-			result.Spaces = append(result.Spaces, Space{space.Kind, space.Name, owner, []Evidence{{File: space.File, Line: space.Line}}})
-		}
-		result.Facts = factsOf(repository, result.Targets, owner)
+	if tr.doubt != "" || !tr.home.Valid() {
+		result.Proves = nil
 	}
+	if tr.doubt != "" {
+		return result
+	}
+	for _, space := range scan.Spaces {
+		result.Spaces = append(result.Spaces, Space{space.Kind, space.Name, owner, []Evidence{{File: space.File, Line: space.Line}}})
+	}
+	result.Facts = factsOf(scan, result.Targets, owner)
 	return result
 }
 
-func withRemotes(repository *finding.Scan) []*subject {
-	remotes := make([]finding.Finding, len(repository.Remotes))
-	for i, remote := range repository.Remotes {
-		remotes[i] = finding.Finding{Target: remote.Org, File: ".git/config", Line: remote.Line, Role: finding.Uses, Format: "git"}
-		if remote.Address == repository.Origin() {
-			remotes[i].Role = finding.Publishes
-		}
-	}
-	return subjectsOf(remotes, repository.Findings)
-}
-
-// rounds is how often the rules run: a registry vouches for its account, which vouches for its other registries.
-const rounds = 3
-
-func (t *team) try(subjects []*subject) []*subject {
-	for _, s := range subjects {
-		s.vendor = isVendors(s.Target, s.identity) || t.isOthersSite(s)
-	}
-	t.learnDomains(subjects)
-	for round := range rounds {
-		for _, s := range subjects {
-			if round > 0 && (s.verdict == Ours || s.rule < firstFamilyRule) {
-				continue
-			}
-			for s.rule, s.reason = -1, ""; s.reason == ""; {
-				s.rule++
-				s.verdict, s.reason = rules[s.rule].judge(t, s)
-			}
-			limit(s)
-		}
-		t.learnFrom(subjects)
-	}
-	return subjects
-}
-
-// firstFamilyRule is the first rule that depends on other verdicts.
-var firstFamilyRule = slices.IndexFunc(rules, func(r rule) bool { return r.name == "same account" })
-
-func factsOf(repository *finding.Scan, targets []Target, owner string) []Fact {
-	found := slices.Clone(repository.Facts)
+func factsOf(scan *finding.Scan, targets []Target, owner string) []Fact {
+	found := slices.Clone(scan.Facts)
 	for _, t := range targets {
 		if t.Verdict != Ours || t.Endpoint != "" {
 			continue
@@ -129,7 +197,8 @@ func factsOf(repository *finding.Scan, targets []Target, owner string) []Fact {
 	}
 	var facts []Fact
 	for _, fact := range found {
-		if owned := (Fact{fact, owner}); !slices.Contains(facts, owned) {
+		owned := Fact{fact, owner}
+		if !slices.Contains(facts, owned) {
 			facts = append(facts, owned)
 		}
 	}

@@ -1,7 +1,6 @@
 package propose
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -11,94 +10,162 @@ import (
 	"trustmap/scanners/target"
 )
 
-func (t *team) addName(words ...string) {
-	if name := strings.Join(words, ""); len(name) > 1 && !commonWords().Has(name) {
-		t.names[name], t.words[name] = "", ""
-		for _, word := range words {
-			t.words[word] = ""
+// This file holds the tests of those signs that look at names.
+
+// shortestPart is the length below which one name is found inside another by chance.
+const shortestPart = 4
+
+// name is what an org, a repository or a holding is called.
+type name struct {
+	whole string   // without separators
+	words []string // those that tell it from others
+}
+
+func nameOf(text string) name {
+	words := table.Split(text)
+	whole := strings.Join(words, "")
+	return name{whole, slices.DeleteFunc(words, func(word string) bool { return !isTelling(word) })}
+}
+
+// spellingsOf returns the ways in which an org writes its name: acme for acme-inc, acmehq and getacme too.
+func spellingsOf(owner string) []string {
+	words := table.Split(owner)
+	whole := strings.Join(words, "")
+	spellings := []string{whole}
+	if last := len(words) - 1; last > 0 && orgSuffixes().Has(words[last]) {
+		spellings = append(spellings, strings.Join(words[:last], ""))
+	}
+	for suffix := range joinedSuffixes() {
+		if short, ok := strings.CutSuffix(whole, suffix); ok && len(short) >= shortestPart {
+			spellings = append(spellings, short)
 		}
 	}
+	return spellings
 }
 
-func joinedWords(label string) string { return strings.Join(table.Split(label), "") }
-
-// withoutStage returns a name's words without those that name an environment.
-func withoutStage(name string) []string {
-	return slices.DeleteFunc(table.Split(name), func(word string) bool { return finding.EnvironmentNamed(word) != "" })
-}
-
-// isNamed reports whether a label is the org's name.
-func (t *team) isNamed(label string) bool { return t.names.Has(joinedWords(label)) }
-
-// bearsName reports whether a domain spells the org's name: in its label, or with the labels that follow, as ac.me does.
-func (t *team) bearsName(domain target.Identity) bool {
-	return t.isNamed(domain.Label) || t.isNamed(domain.Domain) || t.isNamed(strings.TrimSuffix(domain.Domain, path.Ext(domain.Domain)))
-}
-
-// startsWithName reports whether a name's first words are the org's name.
-func (t *team) startsWithName(name string) bool {
-	words := table.Split(name)
-	for i := range words {
-		if t.names.Has(strings.Join(words[:i+1], "")) {
-			return true
-		}
+// spellings returns the ways to read a holding's name: acme.io is acme and acmeio, and sports.gouv.fr also sportsgouv.
+func (h *holding) spellings() []string {
+	if h.Kind != DomainHolding {
+		return []string{joined(h.label)}
 	}
-	return false
+	return []string{joined(h.label), joined(h.Name), joined(strings.TrimSuffix(h.Name, path.Ext(h.Name)))}
 }
 
-// startsLike reports whether a label is the first word of the org's name, as acme is of acme-pay.
-func (t *team) startsLike(label string) bool { return t.firstWords.Has(label) }
-
-// beginsName reports whether the org's name goes on from a label without a break, as acmeit does from acme.
-func (t *team) beginsName(label string) bool {
-	for name := range t.names {
-		if isTelling(label) && strings.HasPrefix(name, label) {
-			return true
-		}
+func isOrgsName(h *holding) bool {
+	switch {
+	case h.isZone || !h.some(isNamedWithoutParty):
+		return false
+	case h.isOnForge(): // there, acme-inc and acme are two parties
+		return h.estate.owners.Has(h.label)
 	}
-	return false
-}
-
-// runsOnFromName reports whether a registry's name, which on Azure can have no dashes, starts with the org's name, its
-// first word or the repository's name, as acmeprod does. Azure's naming convention puts cr or acr before it.
-func (t *team) runsOnFromName(label string) bool {
-	starts := func(name string) bool {
-		before, _, found := strings.Cut(label, name)
-		return found && isTelling(name) && (before == "" || before == "cr" || before == "acr")
-	}
-	names := slices.Concat(slices.Collect(maps.Keys(t.names)), slices.Collect(maps.Keys(t.firstWords)))
-	return starts(joinedWords(t.project)) || slices.ContainsFunc(names, starts)
-}
-
-// namesImage reports whether an image's path starts with the org or the repository, as acme/web and shop:1 do.
-func (t *team) namesImage(f *finding.Finding) bool {
-	return slices.ContainsFunc(append(slices.Collect(maps.Keys(t.owners)), t.project), func(name string) bool {
-		return isTelling(name) && f.ImagePath == finding.Digest(name)
+	return slices.ContainsFunc(h.spellings(), func(spelling string) bool {
+		return h.estate.spellings.Has(spelling) && isDistinctive(spelling)
 	})
 }
 
-// startsWithProject reports whether a name is the repository's name, a dash and more.
-func (t *team) startsWithProject(name string) bool {
-	return isTelling(t.project) && strings.HasPrefix(name, t.project+"-")
+func isNamedWithoutParty(s *subject) bool { return s.has(finding.Mentions, isOwnUse) }
+
+// isNamesake lets a proven domain or account vouch for the stem and the tenants of its name, but for no other domain.
+func isNamesake(h *holding) bool {
+	return h.Kind != DomainHolding && !h.isOnForge() && h.namesake() != nil && h.some(isInUse)
 }
 
-// startsLikeProject reports whether a name and the repository's have the same first word.
-func (t *team) startsLikeProject(name string) bool {
-	first, _, _ := strings.Cut(name, "-")
-	return isTelling(first) && strings.HasPrefix(t.project, first+"-")
+func isInUse(s *subject) bool { return s.has(finding.Fetches, isOwnUse) }
+
+func (h *holding) namesake() *holding { return h.estate.proven[joined(h.label)] }
+
+// learnName lets a proven holding lend its name to others.
+func (e *estate) learnName(h *holding) {
+	label := joined(h.label)
+	if !h.isZone && isDistinctive(label) && e.proven[label] == nil {
+		e.proven[label] = h
+	}
 }
 
-// resembles reports whether a name shares a telling word with the org or the repository.
-func (t *team) resembles(name string) bool {
-	for word := range t.words {
-		if isTelling(word) && !orgSuffixes().Has(word) &&
-			(slices.Contains(table.Split(name), word) || len(word) > 4 && strings.Contains(joinedWords(name), word) && t.names.Has(word)) {
-			return true
+// isLikeOrg holds for a likeness to the org's name, or to a name that is proven to be the org's.
+func isLikeOrg(h *holding) bool {
+	if h.isZone || !h.some(isNamedWithoutParty) {
+		return false
+	}
+	return h.namesake() != nil || slices.ContainsFunc(h.estate.names, h.isLike) || h.hasImageOf(h.estate.owners)
+}
+
+// isLikeRepository does not hold together with isLikeOrg, since a repository is often named after its org.
+func isLikeRepository(h *holding) bool {
+	if h.isZone || isLikeOrg(h) {
+		return false
+	}
+	return h.some(func(s *subject) bool {
+		return isNamedWithoutParty(s) && (h.isLike(s.project) || h.hasImageOf(table.Set(s.clone.Scan.Origin().Name())))
+	})
+}
+
+// hasImageOf reports whether an image in a registry that needs an account starts with one of the names, as acme/web does.
+func (h *holding) hasImageOf(names table.Words) bool {
+	return h.some(func(s *subject) bool {
+		if s.identity.Platform == nil || !s.identity.Platform.Openable {
+			return false
+		}
+		for name := range names {
+			digest := finding.Digest(name)
+			if isTelling(name) && s.has(finding.Fetches, func(f *finding.Finding) bool { return f.ImagePath == digest }) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// isLike reports whether a holding's name shares a telling word with another, or one goes on from the other.
+func (h *holding) isLike(other name) bool {
+	own := nameOf(h.label)
+	if slices.Contains(h.spellings(), other.whole) && !commonWords().Has(other.whole) {
+		return true
+	}
+	if goesOnFrom(own.whole, other.whole) || goesOnFrom(other.whole, own.whole) {
+		return true
+	}
+	return slices.ContainsFunc(other.words, func(word string) bool {
+		return slices.Contains(own.words, word) || slices.Contains(h.spellings(), word) || isDistinctive(word) && goesOnFrom(own.whole, word)
+	})
+}
+
+// goesOnFrom also passes over what naming conventions put first, as in cracmeprod and getacme.
+func goesOnFrom(long, short string) bool {
+	before, _, found := strings.Cut(long, short)
+	return found && len(short) >= shortestPart && isTelling(short) && (before == "" || namePrefixes().Has(before))
+}
+
+// stemOf returns the first words of a bucket's name, up to the first that tells it from other teams' buckets.
+func stemOf(bucket string) string {
+	words := table.Split(bucket)
+	for i, word := range words {
+		if isDistinctive(word) {
+			return strings.Join(words[:i+1], "-")
 		}
 	}
-	return false
+	return strings.Join(withoutEnvironment(bucket), "-")
 }
 
-func isTelling(word string) bool {
-	return len(word) > 2 && !commonWords().Has(word) && !genericWords().Has(word)
+// tenantOf returns a tenant's name without the words that tell its environments apart.
+func tenantOf(identity target.Identity) string {
+	if words := withoutEnvironment(identity.Label); len(words) > 0 {
+		return strings.Join(words, "-")
+	}
+	return identity.Label
 }
+
+func joined(text string) string { return strings.Join(table.Split(text), "") }
+
+func withoutEnvironment(text string) []string {
+	return slices.DeleteFunc(table.Split(text), func(word string) bool { return finding.EnvironmentNamed(word) != "" })
+}
+
+// isTelling leaves out the words that every team's names have.
+func isTelling(word string) bool {
+	return len(word) > 2 && !commonWords().Has(word) && !genericWords().Has(word) && !orgSuffixes().Has(word) &&
+		finding.EnvironmentNamed(word) == ""
+}
+
+// isDistinctive also leaves out the ordinary words, which strangers choose as names too.
+func isDistinctive(word string) bool { return isTelling(word) && !isOrdinary(word) }

@@ -1,11 +1,11 @@
 // Package propose decides whose each target is, and why. It is pure: findings go in and a proposal comes out.
 //
-// The ownership rules are in rules.go, in the order in which they are tried.
+// People own holdings: domains, orgs, accounts and stems. The signs that prove one are the table in signs.go, and
+// ruling.go lets the targets follow.
 package propose
 
 import (
 	"cmp"
-	"maps"
 	"path/filepath"
 	"slices"
 
@@ -64,6 +64,8 @@ type Target struct {
 	Images  bool            `json:"-"` // a registry of container images
 	Purpose finding.Purpose `json:"-"` // Transcript or Blocked if only commands name it, or one was blocked on it
 	Support int             `json:"-"` // greater for stronger evidence
+
+	likelihood float64
 }
 
 // Space is a production namespace or cluster of an org.
@@ -105,7 +107,8 @@ type Proposal struct {
 
 // Find returns the target of a name, or nil.
 func (p *Proposal) Find(name string) *Target {
-	if i, ok := slices.BinarySearchFunc(p.Targets, name, func(t Target, name string) int { return cmp.Compare(t.Name, name) }); ok {
+	byName := func(t Target, name string) int { return cmp.Compare(t.Name, name) }
+	if i, ok := slices.BinarySearchFunc(p.Targets, name, byName); ok {
 		return &p.Targets[i]
 	}
 	return nil
@@ -127,75 +130,13 @@ func (p *Proposal) ByHand(t target.Target) *Target {
 			owners = append(owners, other.Owner)
 		}
 	}
-	if owners = sortedSet(owners); described.Kind == target.SourceControl {
+	owners = sortedSet(owners)
+	if described.Kind == target.SourceControl {
 		described.Owner = OwnerOf(t)
 	} else if described.Owner == "" && len(owners) == 1 {
 		described.Owner = owners[0]
 	}
 	return &described
-}
-
-// merge joins judgements, adds the orgs that the user named, and proposes wildcards. Where repositories disagree
-// on a target, the best-supported verdict stands.
-func merge(repositories []Judgement, orgs []target.Target) *Proposal {
-	p := &Proposal{Repositories: repositories}
-	byName, seen := map[string]*Target{}, map[Fact]bool{}
-	for _, repository := range repositories {
-		for _, t := range repository.Targets {
-			if len(repositories) > 1 {
-				t.Evidence = slices.Clone(t.Evidence)
-				for i := range t.Evidence {
-					t.Evidence[i].Repository = repository.Path
-				}
-			}
-			byName[t.Name] = merged(byName[t.Name], t)
-		}
-		p.Spaces = append(p.Spaces, repository.Spaces...)
-		for _, fact := range repository.Facts {
-			if !seen[fact] {
-				seen[fact], p.Facts = true, append(p.Facts, fact)
-			}
-		}
-	}
-	for _, org := range orgs {
-		if known := byName[org.Name]; known == nil || !known.Home {
-			named := Target{Target: org, Verdict: Ours, Reason: namedByUser, Rule: "own org", Owner: OwnerOf(org), Home: true, Support: len(rules) * perRule}
-			byName[org.Name] = merged(known, named)
-		}
-	}
-	addWildcards(byName)
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		if byName[name].Evidence == nil {
-			byName[name].Evidence = []Evidence{}
-		}
-		p.Targets = append(p.Targets, *byName[name])
-	}
-	return p
-}
-
-func merged(earlier *Target, t Target) *Target {
-	if earlier == nil {
-		return &t
-	}
-	best, other := earlier, &t
-	if cmp.Or(cmp.Compare(t.Verdict, earlier.Verdict), cmp.Compare(t.Support, earlier.Support)) > 0 {
-		best, other = other, best
-	}
-	best.Evidence = append(best.Evidence, other.Evidence...)
-	if other.Verdict == best.Verdict {
-		best.Production = best.Production && other.Production
-		best.Product, best.Endpoint = cmp.Or(best.Product, other.Product), cmp.Or(best.Endpoint, other.Endpoint)
-		best.DefaultOf = sortedSet(slices.Concat(best.DefaultOf, other.DefaultOf))
-		if other.Kind == target.Registry && best.Kind == target.Domain {
-			best.Kind, best.Images = target.Registry, other.Images
-		}
-	}
-	return best
-}
-
-func sortedSet(names []string) []string {
-	slices.Sort(names)
-	return slices.Compact(names)
 }
 
 // Place returns the evidence's file, behind its repository's name where several were scanned.

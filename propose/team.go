@@ -141,3 +141,43 @@ func (t *Team) orgsOf(clone *Clone) []target.Target {
 	}
 	return orgs
 }
+
+// OwnerOf returns the name that entries give to an org: acme for github.com/acme and for git.acme.com/platform.
+func OwnerOf(org target.Target) string { return org.Identity().Label }
+
+const namedByUser = "you named this org"
+
+// standing is how one repository stands to the user's orgs.
+type standing struct {
+	home  target.Target     // the org whose infrastructure its files describe
+	also  []target.Target   // the orgs that bear on it and that the user said are theirs
+	mine  map[string]string // those and its origin's, each with the reason
+	doubt string            // why nothing that its files name is trusted
+}
+
+func (t *Team) standingOf(clone *Clone) standing {
+	origin, upstream, claimed := clone.Org(), clone.Upstream(), t.orgsOf(clone)
+	s := standing{home: cmp.Or(upstream, origin), mine: map[string]string{}}
+	for _, org := range claimed {
+		s.mine[org.Name] = namedByUser
+		if clone.Named || org == upstream {
+			s.also = append(s.also, org)
+		}
+	}
+	isVouchedFor := clone.Named || slices.Contains(claimed, origin)
+	if origin.Valid() && isVouchedFor {
+		s.mine[origin.Name] = "the org of the repository's origin"
+	}
+	if !s.home.Valid() && len(claimed) > 0 {
+		s.home = claimed[0]
+	}
+	switch {
+	case !isVouchedFor:
+		s.doubt = "found in a folder, in a repository whose org has not been picked"
+	case upstream.Valid() && !slices.Contains(claimed, upstream):
+		s.doubt = "the repository is a fork, and its files describe " + upstream.Name
+	case !s.home.Valid() && len(clone.Scan.Remotes) > 0:
+		s.doubt = "the repository has several remotes and no origin"
+	}
+	return s
+}

@@ -19,7 +19,8 @@ const (
 func addWildcards(byName map[string]*Target) {
 	children := map[string][]*Target{}
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		if t := byName[name]; t.Verdict == Ours && t.Kind == target.Domain && !t.IsWildcard() {
+		t := byName[name]
+		if t.Verdict == Ours && t.Kind == target.Domain && !t.IsWildcard() {
 			_, parent, _ := strings.Cut(name, ".")
 			children[parent] = append(children[parent], t)
 		}
@@ -30,6 +31,7 @@ func addWildcards(byName map[string]*Target) {
 			continue
 		}
 		t := Target{Target: wildcard, Verdict: Unsure, Reason: publicWildcard, Rule: "wildcard", Owner: hosts[0].Owner}
+		t.Holding = hosts[0].Holding
 		if wildcard.IsInternal() {
 			t.Verdict, t.Reason = Ours, fmt.Sprintf("%d of the team's hosts share this private parent", len(hosts))
 		}

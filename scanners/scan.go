@@ -36,11 +36,12 @@ func Scan(repository *git.Repository) *finding.Scan {
 	result := Identify(repository)
 	files, unreadable := repository.Files(git.Filter{
 		Folder: func(dir string) bool { return !unread.Has(reader.Base(dir)) },
-		File:   isWanted,
+		File:   func(file string) bool { return isWanted(file) || isAbout(file) },
 	})
 	repo := reader.NewRepo(repository.Root, result.Origin(), files)
 	jobs := plan(files)
 	run(repo, jobs)
+	readAbout(repo, result)
 	result.Skipped = append(result.Skipped, unreadable...)
 	for _, file := range files {
 		if facts := finding.FactsOf("file:" + reader.Base(file)); facts != nil && repo.Purpose(file) == finding.Configuration {

@@ -18,48 +18,81 @@ var (
 	eitherFolders     = table.Set("test testing demo")
 	environmentParent = table.Set(`env envs environment environments overlays stages clusters deploy deployment deployments manifests
 		config configs inventories inventory group_vars accounts live namespaces`)
+	// These hold other people's projects, or one's own that were put away.
+	copiedFolders = table.Set(`themes deps external externals extern submodules subprojects ansible_collections galaxy_roles
+		archive archives archived attic deprecated obsolete graveyard retired old`)
 	collectionWords = table.Set("example examples samples templates tutorials demos quickstarts")
 	templateWords   = table.Set("example sample dist template tmpl tpl default defaults")
 )
 
+const samplePatterns = "*.tests *-tests *_tests *.test *-examples *_examples *-samples *_samples example-* sample-*"
+
 // folder is what a folder's path says of the files in it.
 type folder struct {
-	files    []string
-	isSample bool
-	env      finding.Environment
+	files   []string
+	purpose finding.Purpose
+	env     finding.Environment
 }
 
 // describe returns the folder at a path, which it works out from the one above.
 func (r *Repo) describe(dir string) *folder {
-	if r.folders[dir] == nil {
-		r.folders[dir] = &folder{}
-		if parent := path.Dir(dir); dir != "." {
-			above := r.describe(parent)
-			r.folders[dir].isSample = above.isSample || r.isSampleFolder(parent, path.Base(dir))
-			r.folders[dir].env = cmp.Or(finding.EnvironmentIn(path.Base(dir)), above.env)
-		}
+	if known := r.folders[dir]; known != nil {
+		return known
 	}
-	return r.folders[dir]
+	described := &folder{}
+	r.folders[dir] = described
+	if dir == "." {
+		return described
+	}
+	parent, name := path.Dir(dir), path.Base(dir)
+	above := r.describe(parent)
+	described.env = cmp.Or(finding.EnvironmentIn(name), above.env)
+	switch {
+	case above.purpose != finding.Configuration:
+		described.purpose = above.purpose
+	case r.isCopiedFolder(parent, name):
+		described.purpose = finding.Copied
+	case r.isSampleFolder(parent, name):
+		described.purpose = finding.Sample
+	}
+	return described
+}
+
+// isCopiedFolder also knows a project by its workflows, which run only at a repository's root. A folder right below the
+// root that has some is more often a part of the team's own project, which a generator gave them.
+func (r *Repo) isCopiedFolder(parent, name string) bool {
+	if parent != "." && (name == ".github" || len(r.Below(path.Join(parent, name, ".github/workflows"))) > 0) {
+		return true
+	}
+	return copiedFolders.Has(strings.Trim(strings.ToLower(name), "_."))
 }
 
 // Purpose tells examples and tests from the configuration that a team really runs.
 func (r *Repo) Purpose(file string) finding.Purpose {
 	dir, name := path.Split(file)
-	if r.folderOf(file).isSample {
-		return finding.Sample
+	if purpose := r.folderOf(file).purpose; purpose != finding.Configuration {
+		return purpose
 	}
 	words := table.Split(name)
-	isDotEnv := slices.Contains(words, "env") && !strings.HasSuffix(name, "defaults")
 	switch {
 	case strings.HasPrefix(dir, ".github/workflows/"):
-	case slices.Contains(words, "example") || slices.Contains(words, "sample") || isDotEnv && templateWords.Has(words[len(words)-1]):
+		return finding.Configuration
+	case isTemplateName(name, words):
 		return finding.Template
 	case Base(dir) == "events" && path.Ext(name) == ".json": // the sample inputs of serverless functions
 		return finding.Sample
-	case strings.Contains(name, "_test.") || strings.Contains(name, ".test.ts") || strings.Contains(name, ".spec.") || slices.Contains(words, "mock"):
+	case table.MatchAny("*_test.* *.test.ts* *.test.js* *.spec.*", name) || slices.Contains(words, "mock"):
 		return finding.Sample
 	}
 	return finding.Configuration
+}
+
+func isTemplateName(name string, words []string) bool {
+	if slices.Contains(words, "example") || slices.Contains(words, "sample") {
+		return true
+	}
+	isDotEnv := slices.Contains(words, "env") && !strings.HasSuffix(name, "defaults")
+	return isDotEnv && templateWords.Has(words[len(words)-1])
 }
 
 func (r *Repo) folderOf(file string) *folder { return cmp.Or(r.folders[path.Dir(file)], &folder{}) }
@@ -73,7 +106,7 @@ func (r *Repo) isSampleFolder(parent, name string) bool {
 	if eitherFolders.Has(name) {
 		return !environmentParent.Has(Base(parent)) && !r.hasEnvironmentFolder(parent)
 	}
-	return sampleFolders.Has(name) || table.MatchAny("*.tests *-tests *_tests *.test *-examples *_examples *-samples *_samples example-* sample-*", name)
+	return sampleFolders.Has(name) || table.MatchAny(samplePatterns, name)
 }
 
 func (r *Repo) hasEnvironmentFolder(parent string) bool {
@@ -85,7 +118,8 @@ func (r *Repo) hasEnvironmentFolder(parent string) bool {
 // environment is the one that a file's path names. A compose file that names none is for a developer's machine.
 func (r *Repo) environment(file string) finding.Environment {
 	env := cmp.Or(finding.EnvironmentIn(path.Base(file)), r.folderOf(file).env)
-	if name := Base(file); (env == "" || env == finding.Test || env == finding.Development) && strings.Contains(name, "compose") {
+	isDeployed := env != "" && env != finding.Test && env != finding.Development
+	if !isDeployed && strings.Contains(Base(file), "compose") {
 		return finding.Local
 	}
 	return env

@@ -1,0 +1,118 @@
+package scanners
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"trustmap/internal/table"
+	"trustmap/scanners/finding"
+	"trustmap/scanners/reader"
+	"trustmap/scanners/target"
+)
+
+const (
+	// readmeTop is how many lines of a README introduce the project. Further down, links are mostly to tools.
+	readmeTop = 25
+	// maxContacts is how many domains one file's contacts can have. More make it a list of contributors.
+	maxContacts = 4
+	// maxAbout bounds the bytes of one file that are searched.
+	maxAbout = 256 << 10
+)
+
+var (
+	aboutFolders = table.Set(". .github .gitlab docs")
+	aboutStems   = table.Set("readme security codeowners maintainers support")
+	textEndings  = table.Set(".md .markdown .rst .adoc .txt .org")
+	manifests    = table.Set(`package.json composer.json pyproject.toml setup.py setup.cfg cargo.toml pom.xml description
+		publiccode.yml citation.cff dockerfile`)
+)
+
+// isAbout reports whether a file tells of the repository itself, and so of who is behind it.
+func isAbout(file string) bool {
+	dir, name := path.Dir(file), reader.Base(file)
+	if !aboutFolders.Has(dir) {
+		return false
+	}
+	ending := path.Ext(name)
+	if ending == "" || textEndings.Has(ending) {
+		name = strings.TrimSuffix(name, ending)
+	}
+	return aboutStems.Has(name) || dir == "." && (manifests.Has(name) || ending == ".gemspec")
+}
+
+// readAbout notes the domains of the contact addresses, and the hosts that the README's top links to. They are signs
+// and never targets, so a file that cannot be read costs a sign and is not reported.
+func readAbout(repo *reader.Repo, scan *finding.Scan) {
+	for dir := range aboutFolders {
+		for _, file := range repo.In(dir) {
+			if !isAbout(file) {
+				continue
+			}
+			text, _ := repo.Read(file)
+			text = text[:min(len(text), maxAbout)]
+			if domains := contactsIn(text); len(domains) <= maxContacts {
+				scan.Contacts = append(scan.Contacts, domains...)
+			}
+			if dir == "." && strings.HasPrefix(reader.Base(file), "readme") {
+				scan.Links = append(scan.Links, linksAtTop(text)...)
+			}
+		}
+	}
+	slices.Sort(scan.Contacts)
+}
+
+// contactsIn returns the domain of each mail address in a text, once.
+func contactsIn(text string) []string {
+	var domains []string
+	for line := range strings.Lines(text) {
+		if !strings.Contains(line, "@") || isCommandOrSetting(line) {
+			continue
+		}
+		for word := range strings.FieldsFuncSeq(line, endsAddress) {
+			domain := mailDomain(strings.TrimPrefix(word, "mailto:"))
+			if domain != "" && !slices.Contains(domains, domain) && len(domains) <= maxContacts {
+				domains = append(domains, domain)
+			}
+		}
+	}
+	return domains
+}
+
+// isCommandOrSetting finds the lines in which user@host is a login, and no one to write to.
+func isCommandOrSetting(line string) bool {
+	return loginWords.Has(table.Split(line)...)
+}
+
+var loginWords = table.Set("ssh scp sftp rsync curl login username password")
+
+func endsAddress(c rune) bool { return strings.ContainsRune(" \t\n<>()[]\"'`,;*|=?", c) }
+
+// mailDomain leaves out git@host:path, a URL's user and package@version.
+func mailDomain(word string) string {
+	user, domain, ok := strings.Cut(strings.TrimRight(word, "."), "@")
+	if !ok || user == "" || user == "git" || strings.ContainsAny(word, ":/") {
+		return ""
+	}
+	return target.FromHost(domain, "").Host()
+}
+
+func linksAtTop(text string) []string {
+	var hosts []string
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if number > readmeTop {
+			break
+		}
+		for word := range strings.FieldsFuncSeq(line, endsAddress) {
+			if !strings.HasPrefix(word, "http://") && !strings.HasPrefix(word, "https://") {
+				continue
+			}
+			if host := target.FromURL(strings.TrimRight(word, ".:!")).Host(); host != "" {
+				hosts = append(hosts, host)
+			}
+		}
+	}
+	return hosts
+}
