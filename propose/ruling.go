@@ -77,7 +77,7 @@ func bySign(s *subject, h *holding) ruling {
 	reason := s.direct.reason
 	stated := slices.IndexFunc(s.findings, isStated)
 	if stated >= 0 && s.findings[stated].Role >= finding.Publishes {
-		reason += ", in " + s.findings[stated].Format
+		reason += " in " + s.findings[stated].Format
 	}
 	return ruling{verdict: Ours, rule: s.direct.name, reason: reason, chain: []string{s.Name + ": " + reason}, holding: h, rank: rankDirect}
 }

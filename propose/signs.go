@@ -27,9 +27,9 @@ type sign struct {
 // signs is all of the judgement; docs/ownership.md gives the same table. A holding is the team's on one strong sign, or on
 // two weak ones of which one is a sign of belonging.
 var signs = []sign{
-	{"declared", direct, "the repository creates it, serves it or deploys to it", isDeclared, nil},
-	{"sent to", direct, "the repository pushes or uploads to it", isSentTo, nil},
-	{"private", direct, "it is private by construction, and in use", isPrivateAndUsed, nil},
+	{"declared", direct, "declared", isDeclared, nil},
+	{"sent to", direct, "pushed or uploaded to", isSentTo, nil},
+	{"private", direct, "private by construction, and in use", isPrivateAndUsed, nil},
 
 	{"answered", strong, "you said that it is yours", nil, isAnswered},
 	{"origin", strong, "the org's own forge runs under it", nil, hostsOrigin},
