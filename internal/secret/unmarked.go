@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
@@ -22,7 +21,7 @@ var generators = sync.OnceValue(func() table.Words {
 		elasticbeanstalk.com azure.com azure.net windows.net azurecontainerapps.io azurecr.io azureedge.net azurefd.net
 		azurewebsites.net azconfig.io azmk8s.io cloudapp.net trafficmanager.net run.app gateway.dev cloud.goog
 		storage.googleapis.com cloudflarestorage.com r2.dev supabase.co found.io elastic-cloud.com cloud.es.io
-		hashicorp.cloud ondigitalocean.com cleverapps.io platformsh.site scw.cloud ovh.net`)
+		hashicorp.cloud ondigitalocean.com cleverapps.io platformsh.site scw.cloud ovh.net aliyuncs.com report-uri.com`)
 })
 
 // feeds are the package hosts whose addresses may have a token in front of the account.
@@ -71,11 +70,12 @@ func redactUnmarkedTokens(text string) string {
 
 // IsToken reports whether part of a name is too long and too random for a person to have chosen it.
 func IsToken(name string) bool {
-	if len(name) < shortestToken {
-		return false
+	for word := range strings.FieldsFuncSeq(name, func(c rune) bool { return !isLetter(c) && !isDigit(c) }) {
+		if isRandomWord(word) {
+			return true
+		}
 	}
-	words := strings.FieldsFunc(name, func(c rune) bool { return strings.ContainsRune("./-_", c) })
-	return slices.ContainsFunc(words, isRandomWord) || holdsUUID(words)
+	return holdsUUID(name)
 }
 
 func isRandomWord(word string) bool {
@@ -86,17 +86,26 @@ func isRandomWord(word string) bool {
 	return found.digitEdges >= 4 || found.total()*4 > len(word)
 }
 
-func holdsUUID(words []string) bool {
-	lengths := []int{8, 4, 4, 4, 12}
-	isHexOfLength := func(word string, length int) bool {
-		return len(word) == length && strings.Trim(word, "0123456789abcdefABCDEF") == ""
-	}
-	for start := range len(words) - len(lengths) + 1 {
-		if slices.EqualFunc(words[start:start+len(lengths)], lengths, isHexOfLength) {
+const uuidShape = "00000000-0000-0000-0000-000000000000"
+
+func holdsUUID(name string) bool {
+	for start := range len(name) - len(uuidShape) + 1 {
+		if IsUUID(name[start : start+len(uuidShape)]) {
 			return true
 		}
 	}
 	return false
+}
+
+// IsUUID reports whether a text is a UUID, in either letter case.
+func IsUUID(text string) bool {
+	zeroed := func(c rune) rune {
+		if strings.ContainsRune("123456789abcdefABCDEF", c) {
+			return '0'
+		}
+		return c
+	}
+	return len(text) == len(uuidShape) && text[8] == '-' && strings.Map(zeroed, text) == uuidShape
 }
 
 // irregularity counts the places at which a text stops reading like words.

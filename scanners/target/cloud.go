@@ -1,6 +1,11 @@
 package target
 
-import "strings"
+import (
+	"strings"
+
+	"trustmap/internal/secret"
+	"trustmap/internal/table"
+)
 
 // AnyScheme marks a bucket that a file names without saying on which cloud it is.
 const AnyScheme = "bucket"
@@ -11,7 +16,8 @@ func NewBucket(scheme, name string) Target {
 	marks, longest := "-.", 63
 	switch scheme {
 	case "gs", AnyScheme:
-		if marks = "-._"; strings.Contains(name, ".") {
+		marks = "-._"
+		if strings.Contains(name, ".") {
 			longest = 222
 		}
 	case "r2":
@@ -19,7 +25,9 @@ func NewBucket(scheme, name string) Target {
 	case "az":
 		marks, longest = "", 24
 	}
-	if len(name) < 3 || len(name) > longest || !spelledWith(name, marks) || strings.Contains(name, "..") || strings.Trim(name, "0123456789.") == "" {
+	fits := 3 <= len(name) && len(name) <= longest
+	isNumeric := strings.Trim(name, "0123456789.") == ""
+	if !fits || isNumeric || !spelledWith(name, marks) || strings.Contains(name, "..") {
 		return Target{}
 	}
 	return named(Bucket, scheme+"://"+name)
@@ -44,8 +52,7 @@ func GCPProject(id string) Target {
 // AzureSubscription returns a subscription if the id is a GUID.
 func AzureSubscription(id string) Target {
 	id = lower(id)
-	if len(id) != 36 || strings.Count(id, "-") != 4 || id[8] != '-' || id[13] != '-' || id[18] != '-' || id[23] != '-' ||
-		strings.Trim(id, "0123456789abcdef-") != "" {
+	if !secret.IsUUID(id) {
 		return Target{}
 	}
 	return Target{"azure:" + id, Cloud}
@@ -56,24 +63,28 @@ func (t Target) Account() Target {
 	if t.Kind == Cloud {
 		return Target{}
 	}
-	name, identity := t.ID(), t.Identity()
-	switch host := t.Host(); {
-	case strings.Contains(host, ".dkr.ecr") || strings.Contains(host, ".dkr-ecr."):
-		return AWSAccount(identity.Label)
+	host := t.Host()
+	switch {
+	case table.MatchAny("*.dkr.ecr* *.dkr-ecr.*", host):
+		return AWSAccount(t.Identity().Label)
 	case strings.Contains(host, ".d.codeartifact."):
-		return AWSAccount(identity.Label[strings.LastIndexByte(identity.Label, '-')+1:])
-	case t.Kind == Registry && (host == "gcr.io" || strings.HasSuffix(host, ".gcr.io") || strings.HasSuffix(host, ".pkg.dev")):
-		return GCPProject(identity.Label)
+		return AWSAccount(after(t.Identity().Label, '-'))
+	case t.Kind == Registry && table.MatchAny("gcr.io *.gcr.io *.pkg.dev", host):
+		return GCPProject(t.Identity().Label)
 	case strings.HasSuffix(host, ".cloudfunctions.net"):
-		if parts := strings.SplitN(identity.Label, "-", 3); len(parts) == 3 {
-			return GCPProject(parts[2])
-		}
-	case strings.HasSuffix(name, ".firebaseapp.com") || strings.HasSuffix(name, ".firebasestorage.app") || strings.HasSuffix(name, ".appspot.com"):
-		if labels := strings.Split(name, "."); t.Kind == Bucket {
-			return GCPProject(labels[len(labels)-3])
-		}
-		services := strings.Split(identity.Label, "-dot-")
-		return GCPProject(services[len(services)-1])
+		_, rest, _ := strings.Cut(t.Identity().Label, "-") // the region is two words
+		_, project, _ := strings.Cut(rest, "-")
+		return GCPProject(project)
+	case table.MatchAny("*.firebaseapp.com *.firebasestorage.app *.appspot.com", t.ID()):
+		return t.appEngineProject()
 	}
 	return Target{}
+}
+
+// appEngineProject reads staging.PROJECT.appspot.com for a bucket, and service-dot-PROJECT.appspot.com for a host.
+func (t Target) appEngineProject() Target {
+	if t.Kind == Bucket {
+		return GCPProject(after(strings.TrimSuffix(t.ID(), "."+lastTwoLabels(t.ID())), '.'))
+	}
+	return GCPProject(after(strings.ReplaceAll(t.Identity().Label, "-dot-", "."), '.'))
 }

@@ -2,9 +2,11 @@ package target
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"trustmap/internal/secret"
+	"trustmap/internal/table"
 )
 
 // GitURL is the address of a git repository, without its credentials and port.
@@ -20,17 +22,15 @@ func SplitGitURL(text string) GitURL {
 		if u.Scheme == "file" {
 			return GitURL{}
 		}
-		host, _, _ := strings.Cut(u.Hosts[0], ":")
-		return GitURL{host, u.Path, u.Scheme == "ssh"}
+		return GitURL{before(u.Hosts[0], ":"), u.Path, u.Scheme == "ssh"}
 	}
 	if user, rest, ok := strings.Cut(text, "@"); ok && !strings.Contains(user, "/") && strings.Contains(rest, ":") {
 		text = rest
 	}
 	host, repository, ok := strings.Cut(text, ":")
-	if strings.HasPrefix(repository, ":") {
-		return GitURL{} // helper::address
-	}
-	if !ok || len(host) < 2 || strings.ContainsAny(host, `/\`) || strings.Contains(repository, "@") {
+	isLocal := !ok || len(host) < 2 || strings.ContainsAny(host, `/\`)
+	isForHelper := strings.HasPrefix(repository, ":")
+	if isLocal || isForHelper || strings.Contains(repository, "@") {
 		return GitURL{}
 	}
 	return GitURL{host, repository, true}
@@ -43,42 +43,61 @@ type Address struct {
 }
 
 // Name is the repository's own name.
-func (r Address) Name() string { return r.Path[strings.LastIndexByte(r.Path, '/')+1:] }
+func (r Address) Name() string { return after(r.Path, '/') }
 
 func (r Address) String() string { return strings.TrimSuffix(r.Org.Name+"/"+r.Path, "/") }
 
 // Address returns the org and the repository that the URL names. The org is not valid where the host is shared
 // and the path names no tenant.
 func (u GitURL) Address() Address {
-	if first, _, _ := strings.Cut(strings.TrimLeft(u.Path, "/"), "/"); secret.IsToken(first) {
+	path, _, _ := strings.Cut(strings.Trim(before(u.Path, "?#"), "/"), "//") // after which Terraform names a folder
+	path = strings.TrimPrefix(path, "~/")
+	if secret.IsToken(before(path, "/")) {
 		return Address{}
 	}
-	clean := lower(u.Path[:strings.IndexAny(u.Path+"?", "?#")])
-	clean, _, _ = strings.Cut(strings.Trim(clean, "/"), "//")
-	parts := strings.Split(strings.TrimSuffix(clean, ".git"), "/")
-	org := FromHost(u.Host, clean)
+	path = lower(path)
+	parts := strings.Split(strings.TrimSuffix(path, ".git"), "/")
+	org := FromHost(u.Host, path)
 	switch {
 	case org.Kind == SourceControl && org.Host() == "dev.azure.com":
-		parts = parts[len(parts)-1:]
+		return newAddress(org, parts[len(parts)-1:])
 	case org.Kind == SourceControl:
-		parts = parts[1:]
+		return newAddress(org, parts[strings.Count(org.Name, "/"):])
 	case org.Kind != Domain || org.IsWildcard() || isShared(org.Name):
 		return Address{}
-	default:
-		// Bitbucket Server, Gerrit and Azure DevOps Server put a word of their own before the group.
-		if len(parts) > 2 && (parts[0] == "scm" || parts[0] == "a" || parts[0] == "tfs" || parts[0] == "git") {
-			parts = parts[1:]
-		}
-		org.Kind = SourceControl
-		if len(parts) > 1 {
-			if !IsLabel(parts[0]) {
-				return Address{}
-			}
-			org, parts = named(SourceControl, org.Name+"/"+parts[0]), parts[1:]
-		}
 	}
+	return onOwnServer(org.Name, parts)
+}
+
+// onOwnServer finds the group in a path on a server that is no known forge. A repository that lies right in a folder
+// that everyone shares is an org by itself.
+func onOwnServer(host string, parts []string) Address {
+	if len(parts) == 1 {
+		return newAddress(named(SourceControl, host), parts)
+	}
+	// Bitbucket Server, Gerrit and Azure DevOps Server put a word before the group that their ssh addresses lack.
+	if len(parts) > 2 && table.MatchAny("scm a r tfs git", parts[0]) {
+		parts = parts[1:]
+	}
+	org := groupOn(host, parts)
+	return newAddress(org, parts[strings.Count(org.Name, "/"):])
+}
+
+// groupOn returns the org that ends with the first part of a path that is not everyone's folder.
+func groupOn(host string, parts []string) Target {
+	group := slices.IndexFunc(parts, func(part string) bool { return !sharedFolders().Has(part) })
+	if group < 0 || !IsLabel(parts[group]) || isShared(parts[group]) { // a mirror has a forge's name there
+		return Target{}
+	}
+	return named(SourceControl, host+"/"+strings.Join(parts[:group+1], "/"))
+}
+
+func newAddress(org Target, parts []string) Address {
 	below := path.Join(parts...)
-	if !spelledWith("x"+below+"x", "-_./") || !named(SourceControl, below).Valid() {
+	if !org.Valid() {
+		return Address{}
+	}
+	if !spelledWith("x"+below+"x", "-_./") || secret.InName(below) {
 		below = ""
 	}
 	return Address{org, below}
@@ -87,13 +106,14 @@ func (u GitURL) Address() Address {
 // FromGit reads a git URL, npm's github:org/name, or a host and path as Go and Terraform write them.
 func FromGit(text string) Address {
 	text = strings.TrimPrefix(text, "git::")
-	for prefix, host := range map[string]string{"github:": "github.com", "gitlab:": "gitlab.com", "bitbucket:": "bitbucket.org"} {
-		if rest, ok := strings.CutPrefix(text, prefix); ok {
-			return GitURL{Host: host, Path: rest}.Address()
-		}
-	}
-	if !strings.Contains(text, ":") {
+	prefix, rest, hasColon := strings.Cut(text, ":")
+	switch {
+	case !hasColon:
 		text = "https://" + text
+	case prefix == "github" || prefix == "gitlab":
+		return GitURL{Host: prefix + ".com", Path: rest}.Address()
+	case prefix == "bitbucket":
+		return GitURL{Host: "bitbucket.org", Path: rest}.Address()
 	}
 	return SplitGitURL(text).Address()
 }

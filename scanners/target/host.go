@@ -28,19 +28,28 @@ func CleanHost(text string) string {
 			return ""
 		}
 	}
-	// The list knows a top-level domain by a rule of its own (com), or by one for what lies below it (*.ck, co.za).
-	suffix, icann := publicsuffix.PublicSuffix(host)
-	if icann || strings.Contains(suffix, ".") || isAddress(host) || internalSuffixes().HasDomain(host) || localSuffixes().HasDomain(host) {
+	if hasPublicSuffix(host) || isAddress(host) || hasPrivateSuffix(host) {
 		return host
 	}
 	return ""
 }
 
-var blanks = table.Set("ENV ENVIRONMENT STAGE REGION NAME PROJECT ACCOUNT DOMAIN TENANT NAMESPACE BRANCH ID")
+func hasPublicSuffix(host string) bool {
+	// The list knows a top-level domain by a rule of its own (com), or by one for what lies below it (*.ck, co.za).
+	suffix, icann := publicsuffix.PublicSuffix(host)
+	return icann || strings.Contains(suffix, ".")
+}
+
+func hasPrivateSuffix(host string) bool {
+	return internalSuffixes().HasDomain(host) || localSuffixes().HasDomain(host)
+}
 
 // hasBlank finds a word that sed is meant to replace, as in app-ENVIRONMENT.acme.com.
 func hasBlank(host string) bool {
-	return host != lower(host) && host != strings.ToUpper(host) && blanks.Has(strings.FieldsFunc(host, func(c rune) bool { return c == '.' || c == '-' })...)
+	if host == lower(host) || host == strings.ToUpper(host) {
+		return false
+	}
+	return blanks().Has(strings.FieldsFunc(host, func(c rune) bool { return c == '.' || c == '-' })...)
 }
 
 // Unknown stands in a text for a part that could not be resolved. No name may hold it, so a name that is partly
@@ -50,12 +59,14 @@ const Unknown = "\uE000"
 // FromHost returns the target behind a host and a path: a tenant of a platform, a bucket, or else the host itself.
 func FromHost(host, path string) Target {
 	if parent, ok := strings.CutPrefix(host, "*."); ok {
-		if parent = CleanHost(parent); parent == "" || isAddress(parent) {
+		parent = CleanHost(parent)
+		if parent == "" || isAddress(parent) {
 			return Target{}
 		}
 		return named(Domain, "*."+parent)
 	}
-	if host = CleanHost(host); host == "" {
+	host = CleanHost(host)
+	if host == "" {
 		return Target{}
 	}
 	if org, ok := strings.CutSuffix(host, ".visualstudio.com"); ok {
@@ -78,41 +89,14 @@ func FromHost(host, path string) Target {
 // fromVisualStudio rewrites Azure DevOps' older hosts, which have the org in front, as today's.
 func fromVisualStudio(org, path string) (newHost, newPath string) {
 	org, isFeed := strings.CutSuffix(org, ".pkgs")
+	isMicrosofts := table.MatchAny("vs-ssh marketplace code *.*", org) || isReserved(org)
 	switch {
-	case org == "vs-ssh" || org == "marketplace" || org == "code" || isReserved(org) || strings.Contains(org, "."):
+	case isMicrosofts:
 		return org + ".visualstudio.com", path
 	case isFeed || strings.Contains(path, "_packaging"):
 		return "pkgs.dev.azure.com", org
 	}
 	return "dev.azure.com", org + "/" + path
-}
-
-func (p *Platform) tenantInPath(host, path string) Target {
-	path = strings.TrimLeft(path, "/")
-	if strings.Contains(host, "ssh.") {
-		path = strings.TrimPrefix(path, "v3/")
-	}
-	if p.Images {
-		path = strings.TrimPrefix(path, "v2/")
-	}
-	if token, rest, _ := strings.Cut(path, "/"); secret.IsFeedToken(host, token) {
-		path = rest
-	}
-	written := path[:strings.IndexAny(path+"/", "/?#:")]
-	tenant := lower(written)
-	if p.Kind == Bucket {
-		if bucket := NewBucket(p.scheme, tenant); bucket.Valid() && tenant != "storage" && tenant != "upload" && tenant != "download" {
-			return bucket
-		}
-		return named(Domain, host)
-	}
-	if p.knownAs != "" {
-		host = p.knownAs
-	}
-	if tenant = strings.TrimPrefix(tenant, "@"); !IsLabel(tenant) || reservedPaths().Has(tenant) || secret.InName(host+"/"+written) {
-		return named(Domain, host)
-	}
-	return named(p.Kind, host+"/"+tenant)
 }
 
 // IsLabel reports whether a name can be a tenant or an org.
@@ -131,8 +115,9 @@ func (t Target) AsRegistry() Target {
 // S3Endpoint returns the endpoint in a host such as name.ams3.digitaloceanspaces.com, or "" for any other host.
 func S3Endpoint(host string) string {
 	host = CleanHost(host)
-	if platform, tenant := lookup(host); platform != nil && platform.otherS3 && tenant != "" {
-		return strings.Replace(host[len(tenant)+1:], ".cdn.", ".", 1)
+	platform, tenant := lookup(host)
+	if platform == nil || !platform.otherS3 || tenant == "" {
+		return ""
 	}
-	return ""
+	return strings.Replace(strings.TrimPrefix(host, tenant+"."), ".cdn.", ".", 1)
 }

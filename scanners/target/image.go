@@ -18,12 +18,13 @@ func FromImage(text string) Target {
 		return Target{}
 	}
 	if hasSlash && strings.ContainsAny(first, ".:") {
-		if t := FromHost(first, rest); t.Kind == Registry || t.Kind == Domain {
-			return t.AsRegistry()
+		registry := FromHost(first, rest).AsRegistry()
+		if registry.Kind != Registry {
+			return Target{}
 		}
-		return Target{}
+		return registry
 	}
-	ref, err := reference.ParseNormalizedNamed(strings.ReplaceAll(text[:strings.IndexAny(text+":", ":@")], Unknown, "x"))
+	ref, err := reference.ParseNormalizedNamed(strings.ReplaceAll(before(text, ":@"), Unknown, "x"))
 	// Docker Hub has exactly two levels; a deeper name belongs to a registry that is given elsewhere.
 	if err != nil || strings.Count(reference.Path(ref), "/") != 1 {
 		return Target{}

@@ -1,11 +1,13 @@
 package target
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
 	"sync"
 
+	"trustmap/internal/secret"
 	"trustmap/internal/table"
 )
 
@@ -16,6 +18,8 @@ var (
 	sharedHosts      = table.Section(platformTable, "shared")
 	reservedLabels   = table.Section(platformTable, "reserved")
 	reservedPaths    = table.Section(platformTable, "reserved path")
+	sharedFolders    = table.Section(platformTable, "shared folder")
+	blanks           = table.Section(platformTable, "blank")
 	dropSites        = table.Section(platformTable, "drop")
 	metadataHosts    = table.Section(platformTable, "metadata")
 	internalSuffixes = table.Section(platformTable, "internal")
@@ -35,6 +39,7 @@ type Platform struct {
 
 	labels  []string // the pattern's host, without the tenant
 	inPath  bool     // the tenant is the first part of the path
+	folders []string // one of these stands in the path before the tenant
 	ending  string   // the labels after the last * or @
 	knownAs string   // the host by which it is named, if it has several
 	scheme  string   // of its buckets
@@ -64,23 +69,33 @@ var platforms = sync.OnceValue(func() map[string][]*Platform {
 		if !ok {
 			continue
 		}
-		host, inPath := strings.CutSuffix(strings.TrimPrefix(row.Word, "@."), "/@")
-		platform.labels, platform.inPath, platform.ending = strings.Split(host, "."), inPath, host
-		if star := strings.LastIndexByte(host, '*'); star >= 0 {
-			_, platform.ending, _ = strings.Cut(host[star:], ".")
-		}
-		switch row.Section {
-		case "forge", "images":
-			platform.knownAs = row.Value
-		case "bucket":
-			platform.scheme = row.Value
-		default:
-			platform.Product = row.Value
-		}
-		index[lastTwoLabels(host)] = append(index[lastTwoLabels(host)], &platform)
+		platform.readRow(row)
+		key := lastTwoLabels(platform.ending)
+		index[key] = append(index[key], &platform)
 	}
 	return index
 })
+
+func (p *Platform) readRow(row table.Row) {
+	host, path, inPath := strings.Cut(strings.TrimPrefix(row.Word, "@."), "/")
+	p.labels = strings.Split(host, ".")
+	p.inPath = inPath
+	if folders, ok := strings.CutSuffix(path, "/@"); ok {
+		p.folders = strings.Split(strings.Trim(folders, "{}"), ",")
+	}
+	p.ending = host
+	if star := strings.LastIndexByte(host, '*'); star >= 0 {
+		_, p.ending, _ = strings.Cut(host[star:], ".")
+	}
+	switch row.Section {
+	case "forge", "images":
+		p.knownAs = row.Value
+	case "bucket":
+		p.scheme = row.Value
+	default:
+		p.Product = row.Value
+	}
+}
 
 func lastTwoLabels(host string) string {
 	last := max(strings.LastIndexByte(host, '.'), 0)
@@ -96,11 +111,8 @@ func lookup(host string) (platform *Platform, tenant string) {
 	labels := strings.Split(host, ".")
 	for _, candidate := range candidates {
 		extra := len(labels) - len(candidate.labels)
-		if extra < 0 || (extra > 0 && candidate.inPath) || !slices.EqualFunc(candidate.labels, labels[extra:], table.Match) {
+		if !candidate.allowsInFront(extra) || !slices.EqualFunc(candidate.labels, labels[extra:], table.Match) {
 			continue
-		}
-		if extra == 0 && !candidate.inPath && candidate.Kind == Bucket {
-			continue // the same host may take the bucket in its path
 		}
 		if extra == 1 && candidate.Kind != Bucket && isReserved(labels[0]) {
 			return candidate, ""
@@ -108,6 +120,62 @@ func lookup(host string) (platform *Platform, tenant string) {
 		return candidate, strings.Join(labels[:extra], ".")
 	}
 	return nil, ""
+}
+
+// allowsInFront reports whether a host of the platform can have so many labels in front of its pattern.
+func (p *Platform) allowsInFront(labels int) bool {
+	switch {
+	case p.inPath:
+		return labels == 0
+	case p.Kind == Bucket:
+		return labels > 0 // another pattern may have the same host with the bucket in its path
+	}
+	return labels >= 0
+}
+
+// tenantInPath returns the tenant that a path starts with, or else the shared host.
+func (p *Platform) tenantInPath(host, path string) Target {
+	written, folder := p.cutTenant(host, path)
+	tenant := lower(written)
+	if p.Kind == Bucket {
+		return p.bucketInPath(host, tenant)
+	}
+	host = cmp.Or(p.knownAs, host)
+	tenant = strings.TrimPrefix(tenant, "@")
+	if !IsLabel(tenant) || reservedPaths().Has(tenant) || secret.InName(host+"/"+written) {
+		return named(Domain, host)
+	}
+	return named(p.Kind, host+"/"+folder+tenant)
+}
+
+// cutTenant returns the tenant as it is written, and the folder before it, with its slash.
+func (p *Platform) cutTenant(host, path string) (tenant, folder string) {
+	path = strings.TrimLeft(before(path, "?#:"), "/")
+	if strings.Contains(host, "ssh.") {
+		path = strings.TrimPrefix(path, "v3/")
+	}
+	if p.Images {
+		path = strings.TrimPrefix(path, "v2/")
+	}
+	first, rest, _ := strings.Cut(path, "/")
+	switch {
+	case slices.Contains(p.folders, first):
+		return before(rest, "/"), first + "/"
+	case p.folders != nil:
+		return "", ""
+	case secret.IsFeedToken(host, first):
+		return before(rest, "/"), ""
+	}
+	return first, ""
+}
+
+func (p *Platform) bucketInPath(host, name string) Target {
+	bucket := NewBucket(p.scheme, name)
+	isAPI := name == "storage" || name == "upload" || name == "download"
+	if isAPI || !bucket.Valid() {
+		return named(Domain, host)
+	}
+	return bucket
 }
 
 func isReserved(label string) bool {
@@ -121,7 +189,8 @@ func isReserved(label string) bool {
 
 // isShared reports whether a host, taken without a path, serves all of a platform's tenants.
 func isShared(host string) bool {
-	if platform, tenant := lookup(host); platform != nil {
+	platform, tenant := lookup(host)
+	if platform != nil {
 		return tenant == ""
 	}
 	return sharedHosts().HasDomain(host) || slices.ContainsFunc(platforms()[lastTwoLabels(host)], func(p *Platform) bool {

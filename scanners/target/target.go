@@ -53,15 +53,12 @@ func (t Target) Scheme() string {
 
 // ID is the name without its scheme.
 func (t Target) ID() string {
-	if scheme := t.Scheme(); scheme != "" {
-		return strings.TrimLeft(t.Name[len(scheme):], ":/")
-	}
-	return t.Name
+	return strings.TrimLeft(strings.TrimPrefix(t.Name, t.Scheme()), ":/")
 }
 
-// Host is the host in the name, or the parent of a wildcard. Buckets and accounts have none.
+// Host is the host in the name, or the parent of a wildcard. Buckets, accounts and ssh aliases have none.
 func (t Target) Host() string {
-	if t.Scheme() != "" {
+	if t.Scheme() != "" || t.IsSSHAlias() {
 		return ""
 	}
 	host, _, _ := strings.Cut(strings.TrimPrefix(t.Name, "*."), "/")
@@ -71,15 +68,21 @@ func (t Target) Host() string {
 // IsWildcard reports whether the target is *.parent.
 func (t Target) IsWildcard() bool { return strings.HasPrefix(t.Name, "*.") }
 
-// IsAddress reports whether the target's host is an IP address.
+// IsAddress reports whether the target's host is an IP address, as that of a subnet is.
 func (t Target) IsAddress() bool { return isAddress(t.Host()) }
 
 // IsInternal reports whether the target's host lies under a suffix that public DNS does not serve.
 func (t Target) IsInternal() bool { return internalSuffixes().HasDomain(t.Host()) }
 
-// Covers reports whether a wildcard includes another host.
-func Covers(wildcard, name string) bool {
-	return strings.HasPrefix(wildcard, "*.") && name != wildcard && !strings.Contains(name, "/") && strings.HasSuffix(name, wildcard[1:])
+// Covers reports whether a wildcard includes another host, or a subnet an address or a smaller subnet.
+func Covers(wide, name string) bool {
+	if name == wide {
+		return false
+	}
+	if strings.HasPrefix(wide, "*.") {
+		return !strings.Contains(name, "/") && strings.HasSuffix(name, wide[1:])
+	}
+	return subnetCovers(wide, name)
 }
 
 // Identity says who a target's name belongs to.
@@ -98,21 +101,28 @@ func (t Target) Identity() Identity {
 	if host == "" || isAddress(host) {
 		return Identity{Label: t.ID(), Domain: t.Name}
 	}
-	if platform, tenant := lookup(host); platform != nil {
-		if _, inPath, ok := strings.Cut(t.Name, "/"); ok && tenant == "" {
-			return Identity{platform, inPath, t.Name}
-		}
+	platform, tenant := lookup(host)
+	switch {
+	case platform != nil && tenant == "" && strings.Contains(t.Name, "/"), t.isPageTenant():
+		return Identity{platform, strings.TrimPrefix(after(t.Name, '/'), "@"), t.Name}
+	case platform != nil:
 		start := strings.LastIndexByte(tenant, '.') + 1
 		return Identity{platform, tenant[start:], host[start:]}
 	}
+	domain := registrable(host)
+	return Identity{Label: before(domain, "."), Domain: domain}
+}
+
+// registrable returns the domain that one owner holds, or the host itself if it is a public suffix.
+func registrable(host string) string {
 	domain, err := publicsuffix.EffectiveTLDPlusOne(host)
 	if err != nil {
-		domain = host
-	} else if above := strings.TrimSuffix(host, "."+domain); above != host && umbrellas().Has(domain) {
-		domain = host[strings.LastIndexByte(above, '.')+1:]
+		return host
 	}
-	label, _, _ := strings.Cut(domain, ".")
-	return Identity{Label: label, Domain: domain}
+	if above, ok := strings.CutSuffix(host, "."+domain); ok && umbrellas().Has(domain) {
+		return after(above, '.') + "." + domain
+	}
+	return domain
 }
 
 func isAddress(host string) bool {
@@ -148,3 +158,14 @@ func lower(text string) string {
 }
 
 func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+
+// before returns the text up to the first of the marks, or all of it.
+func before(text, marks string) string {
+	if end := strings.IndexAny(text, marks); end >= 0 {
+		return text[:end]
+	}
+	return text
+}
+
+// after returns the text that follows the last mark, or all of it.
+func after(text string, mark byte) string { return text[strings.LastIndexByte(text, mark)+1:] }

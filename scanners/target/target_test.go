@@ -32,6 +32,15 @@ func TestGitURLsGiveTheirOrg(t *testing.T) {
 		"git@code.acme.com:shop.git":                     "code.acme.com",
 		"https://me:pa/ss@code.acme.com/pay/shop.git":    "code.acme.com/pay",
 		"git@git.sr.ht:~acme/shop":                       "git.sr.ht/~acme",
+		"https://git.code.sf.net/p/acme/code":            "git.code.sf.net/p/acme",
+		"https://git.code.sf.net/p":                      "",
+		"https://code.acme.com/r/pay/shop":               "code.acme.com/pay",
+		"https://code.acme.com/git/shop.git":             "code.acme.com/git/shop",
+		"https://code.acme.com/v1/repos/shop":            "code.acme.com/v1/repos/shop",
+		"git@code.acme.com:/srv/git/pay/shop.git":        "code.acme.com/srv/git/pay",
+		"ssh://code.acme.com/~git/shop.git":              "code.acme.com/~git/shop",
+		"https://code.acme.com/scm/~ann/shop.git":        "code.acme.com/~ann",
+		"https://speedclone.io/github.com/acme/shop":     "",
 		"https://github.com/":                            "",
 		"https://git.heroku.com/shop.git":                "",
 		"https://gist.github.com/acme/1.git":             "",
@@ -134,12 +143,13 @@ func TestWhatIsNeverTrusted(t *testing.T) {
 }
 
 func isIdentifier(name string) bool {
-	return strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789.-_/:*~") == "" && len(name) < 330
+	return strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789.-_/:*~@") == "" && len(name) < 330
 }
 
 // FuzzTarget holds that a target is an identifier, and reads back as itself.
 func FuzzTarget(f *testing.F) {
-	for _, seed := range []string{"https://a:b@api.acme.com:1/x", "git@github.com:acme/x.git", "s3://acme", "ghcr.io/acme/x:1", "*.acme.com", "arn:aws:s3:::b1x", "0.git", "ghcr.io/a.git/b"} {
+	for seed := range strings.FieldsSeq(`https://a:b@api.acme.com:1/x git@github.com:acme/x.git s3://acme ghcr.io/acme/x:1 *.acme.com
+		arn:aws:s3:::b1x 0.git ghcr.io/a.git/b 10.0.0.0/16 ssh://box a.com/git/srv/b/c git.code.sf.net/p/a buildkite.com/a jsr.io/@a`) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -18,14 +18,18 @@ func SplitURL(text string) URL {
 	}
 	scheme = lower(scheme[strings.LastIndexAny(scheme, "+:")+1:])
 	rest = withoutCredentials(rest)
-	end := strings.IndexAny(rest+"/", "/?#;\\")
-	return URL{scheme, strings.Split(rest[:end], ","), strings.TrimPrefix(rest[end:], "/")}
+	hosts := before(rest, hostEnds)
+	return URL{scheme, strings.Split(hosts, ","), strings.TrimPrefix(rest[len(hosts):], "/")}
 }
+
+// hostEnds are the marks that end the hosts of a URL.
+const hostEnds = `/?#;\`
 
 // withoutCredentials also allows for a password that holds a separator, as in user:pass/word@host. An @ after a
 // sound host ends no password if it is in a query, or if no host follows it, as in host:5000/image@sha256:...
 func withoutCredentials(rest string) string {
-	end, at := strings.IndexAny(rest+"/", "/?#;\\"), strings.LastIndexByte(rest, '@')
+	end := len(before(rest, hostEnds))
+	at := strings.LastIndexByte(rest, '@')
 	plain := rest[strings.LastIndexByte(rest[:end], '@')+1:]
 	switch {
 	case at < end || !strings.Contains(rest[:end], ":"):
@@ -43,7 +47,7 @@ func withoutCredentials(rest string) string {
 }
 
 func startsWithHost(text string) bool {
-	return CleanHost(text[:strings.IndexAny(text+"/", "/?#;,\\")]) != ""
+	return CleanHost(before(text, hostEnds+",")) != ""
 }
 
 var bucketSchemes = map[string]string{"s3": "s3", "s3a": "s3", "s3n": "s3", "gs": "gs", "gcs": "gs", "r2": "r2", "az": "az"}
