@@ -2,12 +2,14 @@
 package textfile
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"strings"
 	"syscall"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -24,23 +26,33 @@ var (
 
 // Bytes returns a regular file's content.
 func Bytes(path string) ([]byte, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // opening a pipe would wait for a writer
+	file, size, err := open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, ErrNotRegular
-	case info.Size() > MaxSize:
+	if size > MaxSize {
 		return nil, ErrTooLarge
 	}
-	content := make([]byte, info.Size())
+	content := make([]byte, size)
 	_, err = io.ReadFull(file, content)
 	return content, err
+}
+
+func open(path string) (file *os.File, size int64, err error) {
+	file, err = os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // opening a pipe would wait for a writer
+	if err != nil {
+		return nil, 0, err
+	}
+	info, err := file.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		err = ErrNotRegular
+	}
+	if err != nil {
+		file.Close()
+		return nil, 0, err
+	}
+	return file, info.Size(), nil
 }
 
 // Read returns a file as UTF-8 text with LF line ends.
@@ -49,9 +61,31 @@ func Read(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	text := strings.ToValidUTF8(string(content), "\uFFFD")
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), err
+	return decode(content)
+}
+
+// FirstLine returns the start of a file's first line, or "" if the file cannot be read.
+func FirstLine(path string) string {
+	file, _, err := open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	start := make([]byte, 128)
+	length, _ := file.Read(start)
+	text, _ := decode(start[:length])
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}
+
+func decode(content []byte) (string, error) {
+	var err error
+	isPlain := utf8.Valid(content) && !bytes.HasPrefix(content, []byte("\uFEFF"))
+	if !isPlain {
+		content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+		content = bytes.ToValidUTF8(content, []byte("\uFFFD"))
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(string(content), "\r\n", "\n"), "\r", "\n"), err
 }
 
 // Cause is an error without the path that package os puts in front of it.

@@ -10,11 +10,11 @@ import (
 )
 
 var (
-	dataFolders = table.Set(`data datasets locale locales i18n lang l10n translations messages content contents posts _posts _data blog
-		assets public static seeds migrations schemas dashboards issue_template openapi swagger`)
-	configurationWords = table.Set(`config configs configuration conf settings appsettings env envs environment environments values
-		deploy deployment infra infrastructure terraform helm k8s kubernetes manifests template templates parameters params stack cdk
-		cloudformation cfn application`)
+	dataFolders = table.Set(`data datasets locale locales i18n lang l10n translations messages content contents posts _posts _data
+		blog assets public static seeds migrations schemas dashboards issue_template openapi swagger`)
+	configurationWords = table.Set(`config configs configuration conf settings appsettings env envs environment environments
+		values deploy deployment infra infrastructure terraform helm k8s kubernetes manifests template templates parameters params
+		stack cdk cloudformation cfn application`)
 )
 
 // A file that nothing marks as configuration is taken for data if it is larger, or one of more, than these.
@@ -36,7 +36,8 @@ func isData(r reader.Reader) bool {
 			return true
 		}
 	}
-	if configurationWords.Has(table.Split(dir)...) || r.Env != "" && r.Purpose != finding.Sample || dir == "." {
+	namesEnvironment := r.Env != "" && r.Purpose != finding.Sample
+	if dir == "." || namesEnvironment || configurationWords.Has(table.Split(dir)...) {
 		return false
 	}
 	return len(r.Repo.In(dir)) > maxUnknownFolder || r.Repo.Size(r.Path) > maxUnknownFile
@@ -51,18 +52,13 @@ func describesAPI(text string) bool {
 	return table.MatchAny(`openapi:* swagger:* *"openapi":* *"swagger":*`, text[:min(len(text), 200)])
 }
 
-var notConfiguration = table.Set(`.md .rst .html .lock .dockerignore .ts .tsx .js .jsx .mjs .cjs .py .go .java .kt .cs .rs .php .snap
-	.png .jpg .svg .gz .zip .enc .gpg .age .patch .diff .bak .orig .tfstate .map`)
+var notConfiguration = table.Set(`.md .rst .html .lock .dockerignore .ts .tsx .js .jsx .mjs .cjs .py .go .java .kt .cs .rs .php
+	.snap .png .jpg .svg .gz .zip .enc .gpg .age .patch .diff .bak .orig .tfstate .map`)
 
 // isGenerated recognises lock files, schemas and the like by their names.
 func isGenerated(name string) bool {
-	for _, pattern := range generated {
-		if table.Match(pattern, name) {
-			return true
-		}
-	}
-	return false
+	const generated = "*lock.json *lock.yaml *.lock.* *shrinkwrap* *schema.json *.min.json tsconfig*.json *.tfstate.* *sbom* " +
+		"*.postman_collection.json *snapshot*.json .pre-commit-* citation.* readme.* gradle-wrapper.properties " +
+		"maven-wrapper.properties gradlew mvnw configure"
+	return table.MatchAny(generated, name)
 }
-
-var generated = strings.Fields(`*lock.json *lock.yaml *.lock.* *shrinkwrap* *schema.json *.min.json tsconfig*.json *.tfstate.* *sbom*
-	*.postman_collection.json *snapshot*.json .pre-commit-* citation.* readme.* gradle-wrapper.properties maven-wrapper.properties`)

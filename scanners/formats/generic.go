@@ -11,8 +11,11 @@ import (
 
 // readYAML reads the YAML that is known by its content, and any other by the general rules.
 func readYAML(r reader.Reader) error {
+	isInfrastructure := strings.Contains(r.Text, "apiVersion:") || strings.Contains(r.Text, "AWS::")
 	switch {
-	case !strings.Contains(r.Text, "apiVersion:") && !strings.Contains(r.Text, "AWS::") && isData(r), describesAPI(r.Text):
+	case !isInfrastructure && isData(r), describesAPI(r.Text):
+		return nil
+	case isHelmTemplate(r) && strings.HasPrefix(path.Base(r.Path), "_"): // snippets, which Helm does not render
 		return nil
 	case isHelmTemplate(r):
 		r.Format, r.Vars.Lookup = "Helm", chartValues(r)
@@ -28,22 +31,14 @@ func readYAML(r reader.Reader) error {
 	return each(r, parseYAML, func(document *tree.Node) { readDocument(r, document) })
 }
 
-// readIfManifest reads a template of any ending, if it is one of a Kubernetes manifest.
-func readIfManifest(r reader.Reader) error {
-	if strings.Contains("\n"+r.Text, "\napiVersion:") && !strings.HasPrefix(path.Base(r.Path), "_") {
-		return readYAML(r)
-	}
-	return nil
-}
+// maxRecords is the size past which a JSON list is taken for data.
+const maxRecords = 16 << 10
 
 func readJSON(r reader.Reader) error {
-	trimmed := strings.TrimSpace(r.Text)
-	isRecords := strings.HasPrefix(trimmed, "[") && len(trimmed) > 16<<10
-	switch {
-	case strings.HasSuffix(r.Path, ".template") && !strings.Contains(r.Text, "AWS::"), isRecords, describesAPI(r.Text), reader.IsDashboard(r.Text):
+	isRecords := strings.HasPrefix(strings.TrimSpace(r.Text), "[") && len(r.Text) > maxRecords
+	isVault := strings.HasPrefix(r.Text, "$ANSIBLE_VAULT;")
+	if isRecords || isVault || describesAPI(r.Text) || reader.IsDashboard(r.Text) {
 		return nil
-	case strings.HasSuffix(r.Path, ".template") && !strings.HasPrefix(trimmed, "{"):
-		return readYAML(r)
 	}
 	return each(r, parseJSON, func(document *tree.Node) { readDocument(r, document) })
 }
@@ -70,52 +65,23 @@ func readDocument(r reader.Reader, document *tree.Node) {
 	}
 }
 
-// keysOf lets a document's values refer to each other by path, as Spring's ${app.domain} does.
+// maxKeys bounds the time that it takes to seek a key.
+const maxKeys = 5000
+
+// keysOf lets a document's values refer to each other by path, as Spring's ${app.domain} does. Without a prefix, a
+// single word must match to the letter, since ${HOST} is a variable of the environment and not the key host.
 func keysOf(document *tree.Node, prefix string) vars.Lookup {
 	return func(name string) []vars.Value {
 		name, ok := strings.CutPrefix(name, prefix)
-		if !ok || len(document.Items()) > 5000 {
+		if !ok || len(document.Items()) > maxKeys {
 			return nil
 		}
+		anyCase := prefix != "" || strings.Contains(name, ".")
 		for _, node := range []*tree.Node{document.Get(name), document.Get(strings.Split(name, ".")...)} {
-			if node != nil && node.Kind == tree.Scalar && (node.Key == name || strings.Contains(name, ".") || prefix != "") {
+			if node != nil && node.Kind == tree.Scalar && (anyCase || node.Key == name) {
 				return []vars.Value{{Text: node.Text}}
 			}
 		}
 		return nil
 	}
-}
-
-func readXML(r reader.Reader) error {
-	return each(r, tree.XML, func(document *tree.Node) { r.Walk(document) })
-}
-
-// readSettings reads a flat file whose values may refer to each other.
-func readSettings(r reader.Reader, parse parser) error {
-	return each(r, parse, func(document *tree.Node) {
-		r.Define(document, "")
-		r.Walk(document)
-	})
-}
-
-// defineFrom takes the variables of such a file, if the repository has it.
-func defineFrom(r reader.Reader, file string, parse parser) {
-	documents, _ := parse(r.Include(file))
-	for _, document := range documents {
-		r.Define(document, "")
-	}
-}
-
-func readDotEnv(r reader.Reader) error { return readSettings(r, tree.INI) }
-
-func readProperties(r reader.Reader) error {
-	return readSettings(r, tree.Properties)
-}
-
-// readHOCON also serves the other .conf files made of names, values and braces.
-func readHOCON(r reader.Reader) error {
-	return each(r, tree.Dialect{Slashes: true, Hashes: true, Bare: true}.Parse, func(document *tree.Node) {
-		r.Vars.Lookup = keysOf(document, "")
-		r.Walk(document)
-	})
 }

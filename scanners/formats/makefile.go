@@ -1,123 +1,186 @@
 package formats
 
 import (
-	"regexp"
-	"strconv"
+	"cmp"
+	"slices"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/reader"
+	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 	"trustmap/scanners/vars"
 )
 
-var (
-	makeAssignment = regexp.MustCompile(`^(?:([\w./ -]+):\s+)?(?:export\s+|override\s+)?([\w.-]+)\s*(=|:=|::=|\?=)\s*(.*)$`)
-	makeRule       = regexp.MustCompile(`^@?([\w./%-]+)[^:=]*:`)
-)
+// maxMakeIncludes bounds the files that one Makefile takes variables from.
+const maxMakeIncludes = 20
 
-// makeLine is a line with its continuations.
-type makeLine struct {
-	text   string
-	number int
-	arm    string // the rule or the conditional that it is in
-	recipe bool
+// makefile is a Makefile or a justfile that is being read.
+type makefile struct {
+	reader.Reader
+	isJust   bool
+	included []string
+	// settings holds, by variable, the assignments of the file itself that no later one has replaced.
+	settings map[string][]makeSetting
 }
 
-// readMakefile reads Makefiles and justfiles. A variable may be used before the line that sets it, so all assignments
-// come first.
+type makeSetting struct {
+	value *tree.Node
+	arm   string
+}
+
+// readMakefile reads the assignments first, since a variable may be used before the line that sets it.
 func readMakefile(r reader.Reader) error {
 	r.ParenVars = true
-	lines := makeLines(r.Text, strings.HasSuffix(reader.Base(r.Path), "justfile"))
-	var values []*tree.Node
-	for _, line := range lines {
-		text := line.text
-		if inner, ok := strings.CutPrefix(text, "$(eval "); ok {
-			text = strings.TrimSuffix(inner, ")")
-		} else if line.recipe {
-			continue
-		}
-		if file, ok := strings.CutPrefix(strings.TrimPrefix(text, "-"), "include "); ok {
-			r.Source(strings.TrimSpace(file), line.arm)
-		} else if match := makeAssignment.FindStringSubmatch(strings.ReplaceAll(text, "\\\n", " ")); match != nil {
-			values = append(values, assignInMake(r, line, match[1], match[2], match[3], match[4]))
-		}
-	}
-	for _, value := range values {
-		r.Walk(value)
-	}
-	inRule, arm := r, ""
-	for _, line := range lines {
-		if line.recipe && !strings.HasPrefix(line.text, "$(eval ") {
-			if line.arm != arm {
-				inRule, arm = r.In(line.arm), line.arm
-				inRule.Vars = r.Vars.Inner()
-			}
-			inRule.Lines(withoutMakeFunctions(strings.TrimLeft(line.text, "@-+")), line.number)
-		}
-	}
+	isJust := table.MatchAny("*justfile *.just", reader.Base(r.Path))
+	m := makefile{Reader: r, isJust: isJust, settings: map[string][]makeSetting{}}
+	lines := makeLines(r.Text, m.isJust)
+	m.define(lines, true)
+	m.readSettings()
+	m.readRecipes(lines)
 	return nil
 }
 
-func assignInMake(r reader.Reader, line makeLine, rule, name, operator, text string) *tree.Node {
-	text, _, _ = strings.Cut(text, " #")
-	text = strings.Trim(strings.TrimSpace(text), `"'`)
-	if rule != "" {
-		line.arm = rule
+func (m *makefile) define(lines []makeLine, isOwn bool) {
+	for _, line := range lines {
+		text, isEval := strings.CutPrefix(line.text, "$(eval ")
+		if isEval {
+			text = strings.TrimSuffix(text, ")")
+		} else if line.isRecipe {
+			continue
+		}
+		text = withoutMakeComment(strings.ReplaceAll(text, "\\\n", " "))
+		word, names, _ := strings.Cut(text, " ")
+		if table.MatchAny("include -include sinclude", word) {
+			m.include(names, line.arm)
+		} else if a, ok := parseMakeAssignment(text); ok {
+			a.arm, a.line = cmp.Or(a.arm, line.arm), line.number
+			m.assign(a, isOwn)
+		}
 	}
-	switch {
-	case line.arm != "":
-		r.Vars.Add(name, vars.Choice{Group: vars.Branches, Arm: line.arm}, vars.Value{Text: text})
-	case operator != "?=" || !r.Vars.Has(name):
-		r.Vars.SetText(name, text)
-	}
-	if strings.HasPrefix(text, "-") {
-		name = "command"
-	}
-	return tree.Leaf(name, text, line.number)
 }
 
-// withoutMakeFunctions keeps the shell from reading $(subst a,b,$(X)) as a command.
-func withoutMakeFunctions(recipe string) string {
-	return vars.Replace(recipe, func(ref vars.Reference) string {
-		if ref.Opening == "$(" && strings.ContainsAny(ref.Inner, " :") && (ref.Start == 0 || recipe[ref.Start-1] != '$') {
-			return "$(unknown.function)" + strings.Repeat("\\\n", strings.Count(ref.Inner, "\n"))
+func (m *makefile) include(names, arm string) {
+	for name := range strings.FieldsSeq(withoutMakeFunctions(names)) {
+		files := m.FilesNamed(name)
+		for _, file := range files {
+			if len(m.included) == maxMakeIncludes || slices.Contains(m.included, file) {
+				continue
+			}
+			m.included = append(m.included, file)
+			if len(files) > 1 {
+				arm = reader.Base(file)
+			}
+			text := m.Include(file)
+			if len(text) > maxShort {
+				continue
+			}
+			lines := makeLines(text, false)
+			for i := range lines {
+				lines[i].arm = cmp.Or(lines[i].arm, arm)
+			}
+			m.define(lines, false)
 		}
-		return recipe[ref.Start:ref.End]
+	}
+}
+
+func (m *makefile) assign(a makeAssignment, isOwn bool) {
+	if a.operator == "?=" && m.Vars.Has(a.name) {
+		return
+	}
+	text := withoutMakeFunctions(strings.Trim(a.text, `"'`))
+	if m.isJust {
+		text = justValue(a.text)
+	}
+	values := m.valuesOf(a, text)
+	if a.arm != "" {
+		m.Vars.Add(a.name, vars.Choice{Group: vars.Branches, Arm: a.arm}, values...)
+	} else {
+		m.Vars.Set(a.name, values...)
+	}
+	if a.arm == "" && a.operator != "+=" {
+		delete(m.settings, a.name)
+	}
+	if isOwn {
+		m.keepSetting(a, text)
+	}
+}
+
+func (m *makefile) valuesOf(a makeAssignment, text string) []vars.Value {
+	switch a.operator {
+	case "!=":
+		return []vars.Value{{Text: target.Unknown}}
+	case ":=", "::=", ":::=":
+		if !m.isJust { // whose variables may be set in any order
+			return m.Vars.Expand(text)
+		}
+	case "+=":
+		if m.Vars.Has(a.name) {
+			return m.Vars.Expand("${" + a.name + "} " + text)
+		}
+	}
+	return []vars.Value{{Text: text}}
+}
+
+func (m *makefile) keepSetting(a makeAssignment, text string) {
+	value := tree.Leaf(a.name, text, a.line)
+	if strings.HasPrefix(text, "-") || a.operator == "!=" {
+		value.Key = "command"
+	}
+	if !m.isJust && strings.HasPrefix(a.operator, ":") && strings.Contains(text, "$") { // its variables may change later
+		m.In(a.arm).Walk(value)
+		return
+	}
+	m.settings[a.name] = append(m.settings[a.name], makeSetting{value, a.arm})
+}
+
+func (m *makefile) readSettings() {
+	var all []makeSetting
+	for _, settings := range m.settings {
+		all = append(all, settings...)
+	}
+	slices.SortFunc(all, func(a, b makeSetting) int { return a.value.Line - b.value.Line })
+	for _, setting := range all {
+		m.In(setting.arm).Walk(setting.value)
+	}
+}
+
+func (m *makefile) readRecipes(lines []makeLine) {
+	inRule, arm := m.Reader, ""
+	for _, line := range lines {
+		if !line.isRecipe || strings.HasPrefix(line.text, "$(eval ") {
+			continue
+		}
+		if line.arm != arm {
+			inRule, arm = m.In(line.arm), line.arm
+			inRule.Vars = m.Vars.Inner()
+		}
+		inRule.Lines(withoutMakeFunctions(strings.TrimLeft(line.text, "@-+")), line.number)
+	}
+}
+
+// withoutMakeFunctions makes $(subst a,b,$(X)) and ${X:a=b} unknown, which would pass for a command and for a default.
+func withoutMakeFunctions(text string) string {
+	return vars.Replace(text, func(ref vars.Reference) string {
+		isFunction := ref.Opening == "$(" && strings.ContainsAny(ref.Inner, " :")
+		isSubstitution := ref.Opening == "${" && table.Match("*:*=*", ref.Inner)
+		isForShell := strings.HasSuffix(text[:ref.Start], "$")
+		if isForShell || !isFunction && !isSubstitution {
+			return text[ref.Start:ref.End]
+		}
+		return "$(unknown.function)" + strings.Repeat("\\\n", strings.Count(ref.Inner, "\n"))
 	})
 }
 
-func makeLines(text string, anyIndent bool) []makeLine {
-	var lines []makeLine
-	var conditionals []string
-	rule, all := "", strings.Split(text, "\n")
-	for i := 0; i < len(all); i++ {
-		first := i
-		for i+1 < len(all) && strings.HasSuffix(all[i], `\`) {
-			i++
-		}
-		raw := strings.Join(all[first:i+1], "\n")
-		line := makeLine{text: strings.TrimSpace(raw), number: first + 1}
-		line.recipe = rule != "" && (strings.HasPrefix(raw, "\t") || anyIndent && strings.HasPrefix(raw, " "))
-		switch word, _, _ := strings.Cut(line.text, " "); {
-		case line.text == "" || line.text[0] == '#':
-		case line.recipe:
-			line.arm = rule
-			lines = append(lines, line)
-		case word == "ifeq" || word == "ifneq" || word == "ifdef" || word == "ifndef":
-			conditionals = append(conditionals, strconv.Itoa(line.number))
-		case word == "else" && len(conditionals) > 0:
-			conditionals[len(conditionals)-1] = strconv.Itoa(line.number)
-		case word == "endif" && len(conditionals) > 0:
-			conditionals = conditionals[:len(conditionals)-1]
-		default:
-			if len(conditionals) > 0 {
-				line.arm = conditionals[len(conditionals)-1]
-			}
-			lines, rule = append(lines, line), ""
-			if match := makeRule.FindStringSubmatch(line.text); match != nil && !strings.HasPrefix(line.text[len(match[0]):], "=") {
-				rule = match[1]
-			}
-		}
+// justValue returns a string, or the default in env("NAME", "default"). Any other expression is unknown.
+func justValue(expression string) string {
+	if table.MatchAny("env(*,*) env_var_or_default(*,*)", expression) {
+		_, expression, _ = strings.Cut(strings.TrimSuffix(expression, ")"), ",")
+		expression = strings.TrimSpace(expression)
 	}
-	return lines
+	text := strings.Trim(expression, `"'`)
+	if len(text) != len(expression)-2 || strings.ContainsAny(text, `"'`) {
+		return target.Unknown
+	}
+	return text
 }

@@ -1,18 +1,32 @@
 package formats
 
+// anyFile is the pattern of a file without an ending.
+const anyFile = "*"
+
 // generalFormats are scripts, and the syntaxes that any tool may use.
 var generalFormats = []Format{
-	{Name: "a Makefile", Paths: "makefile gnumakefile makefile.* *.mk justfile .justfile", Read: short(readMakefile)},
-	{Name: "a script", Paths: "*.sh *.bash .envrc", Read: readScript},
-	{Name: "a script", Paths: "*.ps1 procfile", Read: short(readLooseScript)},
-	{Name: "YAML", Paths: "*.yml *.yaml *.y*ml.j2 *.y*ml.jinja *.y*ml.erb *.y*ml.tpl *.y*ml.tmpl *.y*ml.gotmpl *.y*ml.template *.y*ml.dist *.y*ml.example", Read: readYAML},
-	{Name: "JSON", Paths: "*.json *.jsonc *.template", Read: readJSON, Unless: isTestData},
+	{Name: "a Makefile", Paths: "makefile gnumakefile *.mk *.make justfile .justfile *.just", Read: short(readMakefile)},
+	{Name: "a script", Paths: "*.sh *.bash *.ksh .envrc", Read: readScript},
+	{Name: "a script", Paths: "*.ps1 *.psm1 *.zsh", Read: short(readLooseScript)},
+	{Name: "a Procfile", Paths: "procfile procfile.*", Read: short(readProcfile)},
+	{Name: "a crontab", Paths: "crontab *.cron *.crontab cron.d/*", Read: short(readCrontab)},
+	{Name: "a systemd unit", Paths: "*.service", Read: readUnit},
+	{Name: "YAML", Paths: "*.yml *.yaml .ebextensions/*.config", Read: readYAML},
+	{Name: "JSON", Paths: "*.json *.jsonc", Read: readJSON, Unless: isTestData},
 	{Name: "TOML", Paths: "*.toml", Read: toml()},
-	{Name: "a .env file", Paths: ".env .env.* .env-* .env_* *.env *.env.* env.example env.sample .flaskenv", Read: readDotEnv},
-	{Name: "YAML", Paths: "*.tmpl *.tpl *.j2", Read: readIfManifest},
+	{Name: "a template", Paths: templatePaths, Read: readTemplate, Unless: isOtherTemplate},
+	{Name: "a Makefile", Paths: "makefile.*", Read: short(readMakefile)},
+	{Name: "a .env file", Paths: dotEnvPaths, Read: readDotEnv},
 	{Name: "properties", Paths: "*.properties", Read: readProperties, Unless: isData},
-	{Name: "INI", Paths: "*.ini *.cfg", Read: ini()},
+	{Name: "INI", Paths: "*.ini *.cfg *.cnf", Read: readINI},
 	{Name: "HOCON", Paths: "*.conf", Read: readHOCON},
-	{Name: "XML", Paths: "web.config app.config web.*.config app.*.config *.pubxml *.cscfg", Read: readXML},
-	{Name: "a script", Paths: "bin/* script/* scripts/* ci/* deploy/* .buildkite/hooks/*", Read: readIfScript},
+	{Name: "XML", Paths: "*.config *.pubxml *.cscfg", Read: readXML},
+	{Name: "XML", Paths: xmlPaths, Read: readXML, Unless: isTestData},
+	{Name: "a script", Paths: anyFile, Read: readScript, Unless: isNoScript},
 }
+
+const dotEnvPaths = ".env .env.* .env-* .env_* *.env *.env.* env env.dev* env.prod* env.stag* .flaskenv .dev.vars"
+
+// xmlPaths are the XML files that are configuration. Most others are data, layouts and reports.
+const xmlPaths = "*config*.xml *settings*.xml *context*.xml *-site.xml application*.xml persistence.xml server.xml web.xml " +
+	"standalone*.xml log4j*.xml logback*.xml jetty*.xml build.xml conf/*.xml config/*.xml"

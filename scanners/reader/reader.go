@@ -7,10 +7,9 @@ import (
 	"errors"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader/keys"
+	"trustmap/scanners/reader/shell"
 	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 	"trustmap/scanners/vars"
@@ -27,12 +26,10 @@ type Output struct {
 	// Called lists the folders that the job read as modules, with their caller's arguments.
 	Called []string
 
-	seen    map[finding.Finding]bool
-	found   int // counts repeated findings too
-	aliases int // made by asShell
-	sourced int // files read by Source
-	marks   map[*tree.Node]Rule
-	shell   *syntax.Parser // kept for the job's next script, since making one costs more than parsing a line
+	seen  map[finding.Finding]bool
+	found int // counts repeated findings too
+	marks map[*tree.Node]Rule
+	shell shell.Parser
 }
 
 // Reader reads one file. It knows its own location, so that no finding can lack its evidence. It is passed by value:
@@ -64,6 +61,7 @@ type File struct {
 	Path string
 	Text string
 
+	overspent            bool        // its variables took too much work, and it is listed as skipped
 	cloudsSought, clouds keys.Topics // the questions to speaksOf, and its answers
 }
 
@@ -74,7 +72,7 @@ func New(repo *Repo, out *Output, format, path string) Reader {
 		Format:  format,
 		Purpose: repo.Purpose(path),
 		Env:     repo.environment(path),
-		Vars:    new(vars.Scope),
+		Vars:    vars.NewScope(),
 		ceiling: finding.Declares,
 		detail:  finding.Detail{Basis: finding.BySchema},
 	}
@@ -96,7 +94,7 @@ func (r Reader) Load() bool {
 }
 
 // Close lets go of what only the reading needed.
-func (out *Output) Close() { out.seen, out.marks, out.shell = nil, nil, nil }
+func (out *Output) Close() { out.seen, out.marks, out.shell = nil, nil, shell.Parser{} }
 
 // Skip lists the file as one that could not be read.
 func (r Reader) Skip(reason error) {
@@ -137,6 +135,10 @@ func (r Reader) withParty(party finding.Party) Reader {
 
 // reading returns the reader for an expanded value, which may come from an environment's arm or another party's variable.
 func (r Reader) reading(value vars.Value) Reader {
+	if r.Vars.IsSpent() && !r.overspent {
+		r.overspent = true
+		r.Skip(vars.ErrSpent)
+	}
 	r.foreign = value.Foreign
 	if len(value.When) == 0 {
 		return r

@@ -65,12 +65,21 @@ func (r *Repo) Read(file string) (string, error) {
 	return text, textfile.Cause(err)
 }
 
+// FirstLine returns the start of a file's first line, without reading the rest.
+func (r *Repo) FirstLine(file string) string {
+	if !r.Has(file) {
+		return ""
+	}
+	return textfile.FirstLine(filepath.Join(r.Root, file))
+}
+
 // Size returns a file's length in bytes, or 0 if it cannot be told.
 func (r *Repo) Size(file string) int64 {
-	if info, err := os.Stat(filepath.Join(r.Root, file)); err == nil {
-		return info.Size()
+	info, err := os.Stat(filepath.Join(r.Root, file))
+	if err != nil {
+		return 0
 	}
-	return 0
+	return info.Size()
 }
 
 // Shared builds the variables that several files share, once for each key.

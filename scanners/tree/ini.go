@@ -13,8 +13,7 @@ const maxSettings = 20_000
 
 var errTooManySettings = errors.New("holds over 20,000 lines")
 
-// INI parses INI files, .npmrc and .env files. Libraries for .env alone expand variables as they read, and leave the
-// remainder of a name whose variable is unset.
+// INI parses INI files and .npmrc. The keys that are in no section, or in [DEFAULT], are at the top.
 func INI(text string) ([]*Node, error) {
 	if strings.Count(text, "\n") > maxSettings {
 		return nil, errTooManySettings

@@ -36,10 +36,11 @@ func JSONErrorPlace(err error) (line, column int) {
 func CheckJSONNesting(text string) error {
 	depth := 0
 	skipTo := func(i int, end string) int {
-		if found := strings.Index(text[i:], end); found >= 0 {
-			return i + found + len(end) - 1
+		found := strings.Index(text[i:], end)
+		if found < 0 {
+			return len(text)
 		}
-		return len(text)
+		return i + found + len(end) - 1
 	}
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
@@ -56,7 +57,8 @@ func CheckJSONNesting(text string) error {
 				i = skipTo(i, "\n")
 			}
 		case '[', '{':
-			if depth++; depth > MaxDepth {
+			depth++
+			if depth > MaxDepth {
 				return ErrTooDeep
 			}
 		case ']', '}':
@@ -88,7 +90,8 @@ func fromJSON(value *hujson.Value, lines *lineCounter) *Node {
 }
 
 func literalText(literal hujson.Literal) string {
-	switch text := string(literal); {
+	text := string(literal)
+	switch {
 	case literal.Kind() == 'n':
 		return ""
 	case literal.Kind() != '"':

@@ -1,6 +1,10 @@
 package tree
 
-import "strings"
+import (
+	"strings"
+
+	"trustmap/internal/table"
+)
 
 // lineIndex gives lines to the values of the TOML, INI and properties libraries, which keep no positions. It lists
 // the lines on which each key starts, and those of each quoted string, marked with a leading quote.
@@ -14,9 +18,9 @@ func indexLines(text string) lineIndex {
 		if line == "" || line[0] == '#' || line[0] == ';' {
 			continue
 		}
-		key := strings.Trim(line[:strings.IndexAny(line+"=", "= \t")], `"'`)
+		key := strings.Trim(table.Before(line, "= \t"), `"'`)
 		index[key] = append(index[key], number)
-		if short, _, found := strings.Cut(key, ":"); found {
+		if short, _, ok := strings.Cut(key, ":"); ok {
 			index[short] = append(index[short], number)
 		}
 		for start := strings.IndexAny(line, `"'`); start >= 0; start = strings.IndexAny(line, `"'`) {
@@ -31,10 +35,11 @@ func indexLines(text string) lineIndex {
 // take returns the next line of the first token that the file has, or 1 if it has none.
 func (index lineIndex) take(tokens ...string) int {
 	for _, token := range tokens {
-		if lines := index[token]; len(lines) > 0 {
-			if len(lines) > 1 {
-				index[token] = lines[1:]
-			}
+		lines := index[token]
+		if len(lines) > 1 {
+			index[token] = lines[1:]
+		}
+		if len(lines) > 0 {
 			return lines[0]
 		}
 	}
@@ -43,7 +48,7 @@ func (index lineIndex) take(tokens ...string) int {
 
 // takeLast returns the line of a key whose last setting wins.
 func (index lineIndex) takeLast(key string) int {
-	if lines := index[key]; len(lines) > 0 {
+	if lines, ok := index[key]; ok {
 		return lines[len(lines)-1]
 	}
 	return 1

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -21,6 +22,9 @@ var (
 	ErrTooDeep = errors.New("nested over 200 deep")
 	ErrTooMany = errors.New("holds over 500,000 values")
 )
+
+// IsTooMuch tells those from an error of syntax.
+func IsTooMuch(err error) bool { return errors.Is(err, ErrTooDeep) || errors.Is(err, ErrTooMany) }
 
 // Invalid is the error for a file that does not parse.
 func Invalid(line int, format string) error {
@@ -66,7 +70,8 @@ func (n *Node) Get(keys ...string) *Node {
 
 // String returns the text of the scalar that the keys lead to, or "".
 func (n *Node) String(keys ...string) string {
-	if n = n.Get(keys...); n == nil {
+	n = n.Get(keys...)
+	if n == nil {
 		return ""
 	}
 	return n.Text
@@ -120,13 +125,19 @@ func (n *Node) match(pattern string, yield func(*Node) bool) bool {
 
 // Scalars yields every scalar at or below the node.
 func (n *Node) Scalars() iter.Seq[*Node] {
-	return func(yield func(*Node) bool) {
-		for node := range n.All("**") {
-			if node.Kind == Scalar && !yield(node) {
-				return
-			}
+	return func(yield func(*Node) bool) { n.scalars(yield) }
+}
+
+func (n *Node) scalars(yield func(*Node) bool) bool {
+	if n != nil && n.Kind == Scalar && !yield(n) {
+		return false
+	}
+	for _, child := range n.Items() {
+		if !child.scalars(yield) {
+			return false
 		}
 	}
+	return true
 }
 
 // Remove takes keys out of a map, for a format that has read them in its own way.
@@ -134,17 +145,9 @@ func (n *Node) Remove(keys ...string) {
 	if n == nil {
 		return
 	}
-	kept := make([]*Node, 0, len(n.Children))
-next:
-	for _, child := range n.Children {
-		for _, key := range keys {
-			if strings.EqualFold(child.Key, key) {
-				continue next
-			}
-		}
-		kept = append(kept, child)
-	}
-	n.Children = kept
+	n.Children = slices.DeleteFunc(slices.Clone(n.Children), func(child *Node) bool { // an alias may share them
+		return slices.ContainsFunc(keys, func(key string) bool { return strings.EqualFold(child.Key, key) })
+	})
 }
 
 // Leaf returns a scalar.
@@ -160,15 +163,26 @@ func (n *Node) Under(key string) *Node {
 // CheckNesting fails on a text whose brackets nest too deeply for a recursive parser, which would overflow the stack
 // and end the program. It cannot know each language's strings, so it errs on the side of counting.
 func CheckNesting(text string) error {
-	var open [3]int
+	var round, square, curly int
 	for i := range len(text) {
-		switch c := text[i]; c {
-		case '(', '[', '{':
-			if open[c>>5-1]++; open[0]+open[1]+open[2] > 5*MaxDepth {
-				return ErrTooDeep
-			}
-		case ')', ']', '}':
-			open[c>>5-1] = max(open[c>>5-1]-1, 0)
+		switch text[i] {
+		case '(':
+			round++
+		case '[':
+			square++
+		case '{':
+			curly++
+		case ')':
+			round = max(round-1, 0)
+		case ']':
+			square = max(square-1, 0)
+		case '}':
+			curly = max(curly-1, 0)
+		default:
+			continue
+		}
+		if round+square+curly > 5*MaxDepth {
+			return ErrTooDeep
 		}
 	}
 	return nil
@@ -181,7 +195,8 @@ type lineCounter struct {
 }
 
 func (c *lineCounter) at(offset int) int {
-	if offset = min(offset, len(c.text)); offset > c.offset {
+	offset = min(offset, len(c.text))
+	if offset > c.offset {
 		c.seen += strings.Count(c.text[c.offset:offset], "\n")
 		c.offset = offset
 	}

@@ -20,7 +20,8 @@ func TOML(text string) ([]*Node, error) {
 		return nil, ErrTooMany
 	}
 	for line := range strings.Lines(text) {
-		if key, _, _ := strings.Cut(line, "="); strings.Count(key, ".") > MaxDepth && !strings.Contains(key, ",") {
+		key, _, _ := strings.Cut(line, "=")
+		if strings.Count(key, ".") > MaxDepth && !strings.Contains(key, ",") {
 			return nil, ErrTooDeep
 		}
 	}

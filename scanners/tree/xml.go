@@ -22,25 +22,23 @@ func XML(text string) ([]*Node, error) {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
 			return open[:1], nil
-		} else if err != nil {
+		}
+		if err != nil {
 			line, _ = decoder.InputPos()
 			return nil, Invalid(line, "XML")
 		}
 		parent := open[len(open)-1]
 		switch t := token.(type) {
 		case xml.StartElement:
-			element := &Node{Key: t.Name.Local, Kind: Map, Line: line}
-			for _, attribute := range t.Attr {
-				if name := attribute.Name; name.Space != "xmlns" && name.Local != "xmlns" && !strings.HasSuffix(name.Local, "chemaLocation") {
-					element.Children = append(element.Children, Leaf(name.Local, attribute.Value, line))
-				}
-			}
+			element := fromElement(t, line)
 			parent.Children = append(parent.Children, element)
-			if open = append(open, element); len(open) > MaxDepth {
+			open = append(open, element)
+			if len(open) > MaxDepth {
 				return nil, ErrTooDeep
 			}
 		case xml.CharData:
-			if content := strings.TrimSpace(string(t)); content != "" {
+			content := strings.TrimSpace(string(t))
+			if content != "" {
 				parent.Children = append(parent.Children, Leaf("", content, line))
 			}
 		case xml.EndElement:
@@ -50,4 +48,15 @@ func XML(text string) ([]*Node, error) {
 			open = open[:len(open)-1]
 		}
 	}
+}
+
+func fromElement(start xml.StartElement, line int) *Node {
+	element := &Node{Key: start.Name.Local, Kind: Map, Line: line}
+	for _, attribute := range start.Attr {
+		name := attribute.Name
+		if name.Space != "xmlns" && name.Local != "xmlns" && !strings.HasSuffix(name.Local, "chemaLocation") {
+			element.Children = append(element.Children, Leaf(name.Local, attribute.Value, line))
+		}
+	}
+	return element
 }

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"strings"
@@ -8,7 +9,7 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// YAML parses each document of a file.
+// YAML parses each document of a file. A bad document costs only itself: the others come with its error.
 func YAML(text string) ([]*Node, error) {
 	if strings.Trim(text, "-\n") == "" {
 		return nil, nil
@@ -16,21 +17,61 @@ func YAML(text string) ([]*Node, error) {
 	if len(text) > maxValues && countAny(text, "\n", ",", ": ", "- ", "? ") > maxValues {
 		return nil, ErrTooMany
 	}
+	text = withoutVersion(text)
+	documents, err := new(yamlConverter).documents(text)
+	switch {
+	case err == nil:
+		return documents, nil
+	case IsTooMuch(err) || !strings.Contains(text, "\n---"):
+		return nil, err
+	}
+	return goodDocuments(text)
+}
+
+// withoutVersion makes a comment of the %YAML directive, of which the library takes only version 1.1.
+func withoutVersion(text string) string {
+	if strings.HasPrefix(text, "%YAML ") {
+		text = "#" + text
+	}
+	return strings.ReplaceAll(text, "\n%YAML ", "\n#%YAML ")
+}
+
+// maxDocuments bounds how often the library is started on a file with a bad document.
+const maxDocuments = 10_000
+
+func goodDocuments(text string) (documents []*Node, firstError error) {
+	var converter yamlConverter
+	for i, part := range strings.SplitN(text, "\n---", maxDocuments) {
+		if i > 0 {
+			part = "---" + part
+		}
+		good, err := converter.documents(part + "\n")
+		if IsTooMuch(err) {
+			return nil, err
+		}
+		documents = append(documents, good...)
+		firstError = cmp.Or(firstError, err)
+		converter.linesAbove += strings.Count(part, "\n") + 1
+	}
+	return documents, firstError
+}
+
+func (c *yamlConverter) documents(text string) ([]*Node, error) {
 	var documents []*Node
 	decoder := yaml.NewDecoder(strings.NewReader(text))
-	converter := yamlConverter{anchors: map[*yaml.Node]anchored{}}
 	for {
 		var document yaml.Node
 		err := decoder.Decode(&document)
 		if errors.Is(err, io.EOF) {
 			return documents, nil
-		} else if err != nil {
-			return nil, yamlError(err)
+		}
+		if err != nil {
+			return nil, c.errorFor(err)
 		}
 		for _, content := range document.Content {
-			node := converter.convert(content, 0)
-			if converter.err != nil {
-				return nil, converter.err
+			node := c.convert(content, 0)
+			if c.err != nil {
+				return nil, c.err
 			}
 			if node.Kind != Scalar {
 				documents = append(documents, node)
@@ -46,23 +87,24 @@ func countAny(text string, marks ...string) (count int) {
 	return count
 }
 
-func yamlError(err error) error {
+func (c *yamlConverter) errorFor(err error) error {
 	load, ok := errors.AsType[*yaml.LoadError](err)
 	switch {
 	case strings.Contains(err.Error(), "depth"):
 		return ErrTooDeep
 	case ok:
-		return Invalid(load.Mark.Line, "YAML")
+		return Invalid(c.linesAbove+load.Mark.Line, "YAML")
 	}
 	return Invalid(0, "YAML")
 }
 
 // yamlConverter shares what an alias refers to, and counts it as often as a walk will visit it.
 type yamlConverter struct {
-	anchors map[*yaml.Node]anchored
-	values  int
-	deepest int
-	err     error
+	anchors    map[*yaml.Node]anchored
+	linesAbove int // the text that is being parsed
+	values     int
+	deepest    int
+	err        error
 }
 
 type anchored struct {
@@ -71,13 +113,13 @@ type anchored struct {
 }
 
 func (c *yamlConverter) convert(source *yaml.Node, depth int) *Node {
-	node := &Node{Line: source.Line}
+	node := &Node{Line: c.linesAbove + source.Line}
 	values, outerDeepest := c.values, c.deepest
 	c.values, c.deepest = c.values+1+len(source.Value)/100, depth
 	switch {
 	case c.err != nil || depth > MaxDepth:
 	case source.Kind == yaml.AliasNode:
-		if shared, done := c.anchors[source.Alias]; done { // an alias inside its own anchor stays empty
+		if shared, ok := c.anchors[source.Alias]; ok { // an alias inside its own anchor stays empty
 			*node = *shared.node
 			node.Key, c.values, c.deepest = "", c.values+shared.values, depth+shared.depth
 		}
@@ -101,9 +143,13 @@ func (c *yamlConverter) convert(source *yaml.Node, depth int) *Node {
 		node = &Node{Kind: Map, Line: node.Line, Children: []*Node{node.Under(source.Tag)}}
 	}
 	if source.Anchor != "" {
+		if c.anchors == nil {
+			c.anchors = map[*yaml.Node]anchored{}
+		}
 		c.anchors[source] = anchored{node, c.values - values, c.deepest - depth}
 	}
-	if c.deepest = max(c.deepest, outerDeepest); c.deepest > MaxDepth {
+	c.deepest = max(c.deepest, outerDeepest)
+	if c.deepest > MaxDepth {
 		c.err = ErrTooDeep
 	} else if c.values > maxValues {
 		c.err = ErrTooMany
@@ -116,7 +162,8 @@ func (c *yamlConverter) entries(source *yaml.Node, depth int) []*Node {
 	var merged []*Node
 	for i := 0; i+1 < len(source.Content); i += 2 {
 		value := c.convert(source.Content[i+1], depth)
-		if key := source.Content[i].Value; key != "<<" {
+		key := source.Content[i].Value
+		if key != "<<" {
 			value.Key = key
 			entries = append(entries, value)
 			continue

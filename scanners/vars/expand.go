@@ -16,7 +16,7 @@ const (
 	maxGrowth  = 4096
 )
 
-var unknown = []Value{{Text: target.Unknown}}
+func unknown() []Value { return []Value{{Text: target.Unknown}} }
 
 // Expand returns each text that the scope's variables can make of a text.
 func (s *Scope) Expand(text string) []Value {
@@ -47,23 +47,26 @@ func (e *expansion) text(text string) []Value {
 		return []Value{{Text: text}}
 	}
 	results, at := []Value{{}}, 0
-	for count := 0; ok; ref, ok = Next(text, at) {
-		if count++; count > maxLookups {
-			return product(results, text[at:ref.Start], unknown)
+	for count := 0; ok; count++ {
+		if count == maxLookups {
+			return e.product(results, text[at:ref.Start], unknown())
 		}
-		results, at = product(results, text[at:ref.Start], e.reference(ref.Inner)), ref.End
+		results = e.product(results, text[at:ref.Start], e.reference(ref))
+		at = ref.End
 		if len(results[0].Text) > at+maxGrowth {
-			return unknown
+			return unknown()
 		}
+		ref, ok = Next(text, at)
 	}
 	for i := range results {
 		results[i].Text += text[at:]
 	}
+	e.scope.spend(results)
 	return results
 }
 
 // product appends a literal, and then each value that can go with it, to each start.
-func product(starts []Value, literal string, values []Value) []Value {
+func (e *expansion) product(starts []Value, literal string, values []Value) []Value {
 	var results []Value
 	for _, start := range starts {
 		start.Text += literal
@@ -77,72 +80,53 @@ func product(starts []Value, literal string, values []Value) []Value {
 			start.Text += target.Unknown
 			results = append(results, start)
 		}
+		if len(results) >= maxResults {
+			break
+		}
 	}
+	e.scope.spend(results)
 	return results[:min(len(results), maxResults)]
 }
 
-// reference resolves what stands between a reference's brackets: a name, or alternatives of which the first known
-// one counts.
-func (e *expansion) reference(inner string) []Value {
-	if e.lookups++; e.lookups > maxLookups {
-		return unknown
+func (e *expansion) reference(ref Reference) []Value {
+	if ref.Opening == "$(" && strings.ContainsAny(ref.Inner, ": ") { // a command, or one of Make's functions
+		return unknown()
 	}
-	if first, rest, isText := splitDefault(inner); rest != "" {
-		if values := e.reference(first); slices.ContainsFunc(values, func(v Value) bool { return v.Text != target.Unknown }) {
-			return values
-		}
-		if isText {
-			return e.text(rest)
-		}
-		return e.reference(rest)
+	return e.alternatives(ref.Inner)
+}
+
+// alternatives resolves what stands between a reference's brackets: a name, or several of which the first known one
+// counts.
+func (e *expansion) alternatives(inner string) []Value {
+	e.lookups++
+	if e.lookups > maxLookups || e.scope.IsSpent() {
+		return unknown()
 	}
-	if len(inner) > 2 && (inner[0] == '\'' || inner[0] == '"') && strings.IndexByte(inner[1:], inner[0]) == len(inner)-2 {
+	if name, text, ok := cutDefault(inner); ok {
+		return e.firstKnown(name, func() []Value { return e.text(text) })
+	}
+	if first, rest, ok := cutAlternative(inner); ok {
+		return e.firstKnown(first, func() []Value { return e.alternatives(rest) })
+	}
+	if isQuoted(inner) {
 		return e.text(inner[1 : len(inner)-1])
 	}
 	var results []Value
 	for _, name := range e.text(strings.TrimSuffix(inner, ",,")) {
-		results = append(results, product([]Value{{When: name.When}}, "", e.variable(name.Text))...)
+		results = append(results, e.product([]Value{{When: name.When}}, "", e.variable(name.Text))...)
 	}
 	return results
 }
 
-// splitDefault separates a name from its default in ${A:-x}, ${A-x}, Spring's ${a.b:x}, GitHub's a || 'x' and
-// Serverless' ${opt:a, 'x'}. The default is a text in the first three, and another reference in the others.
-func splitDefault(inner string) (first, rest string, isText bool) {
-	if strings.Contains(inner, "&&") {
-		return inner, "", false
+func (e *expansion) firstKnown(name string, fallback func() []Value) []Value {
+	values := e.alternatives(name)
+	if slices.ContainsFunc(values, func(v Value) bool { return v.Text != target.Unknown }) {
+		return values
 	}
-	name := inner[:strings.IndexAny(inner+" ", ":-|, $")]
-	after := inner[len(name):]
-	upper := name != "" && name == strings.ToUpper(name)
-	switch {
-	case strings.HasPrefix(after, ":-") || strings.HasPrefix(after, ":="):
-		return name, strings.Trim(after[2:], `"'`), true
-	case strings.HasPrefix(after, ":?"):
-		return name, target.Unknown, true
-	case upper && len(after) > 1 && after[0] == '-' && after != strings.ToUpper(after):
-		return name, after[1:], true
+	if e.lookups > maxLookups || e.scope.IsSpent() { // the variable may well be set
+		return values
 	}
-	if name, text, ok := strings.Cut(inner, ":"); ok && isPath(name) && (upper || strings.Contains(name, ".")) &&
-		text != "" && !strings.ContainsAny(text[:1], ":+ ") && strings.Trim(text, "0123456789:") != "" {
-		return name, text, true
-	}
-	separator := "||"
-	if name == "opt" || name == "self" || name == "env" || name == "param" || name == "sls" {
-		separator = ","
-	}
-	for i, depth := 0, 0; i < len(inner); i++ {
-		switch inner[i] {
-		case '{', '(':
-			depth++
-		case '}', ')':
-			depth--
-		}
-		if depth == 0 && strings.HasPrefix(inner[i:], separator) {
-			return strings.TrimSpace(inner[:i]), strings.TrimSpace(inner[i+len(separator):]), false
-		}
-	}
-	return inner, "", false
+	return markForeign(name, fallback())
 }
 
 // variable expands a variable's values. One that refers to itself means the variable of that name further out.
@@ -154,21 +138,28 @@ func (e *expansion) variable(name string) []Value {
 		values, owner = owner.outer.find(name)
 	}
 	e.active = append(e.active, definition{owner, name})
-	defer func() { e.active = e.active[:len(e.active)-1] }()
 	var results []Value
-	for _, value := range values {
-		if value.Text == "" || len(value.Text) > maxGrowth {
-			value.Text = target.Unknown
+	for _, value := range values[:min(len(values), maxResults)] {
+		text := value.Text
+		if text == "" || len(text) > maxGrowth {
+			text = target.Unknown
 		}
-		results = append(results, product([]Value{{When: value.When, Foreign: value.Foreign}}, "", e.text(value.Text))...)
+		value.Text = ""
+		results = append(results, e.product([]Value{value}, "", e.text(text))...)
 	}
-	if len(results) > 0 && keys.PartyOf(name) == finding.OtherParty {
-		for i := range results {
-			results[i].Foreign = " " + results[i].Text
-		}
-	}
+	e.active = e.active[:len(e.active)-1]
 	if len(results) == 0 {
-		return unknown
+		return unknown()
 	}
-	return results[:min(len(results), maxResults)]
+	return markForeign(name, results[:min(len(results), maxResults)])
+}
+
+// markForeign notes that values are another party's, if the name of their variable says so.
+func markForeign(name string, values []Value) []Value {
+	if keys.PartyOf(name) == finding.OtherParty {
+		for i := range values {
+			values[i].Foreign = " " + values[i].Text
+		}
+	}
+	return values
 }

@@ -10,6 +10,7 @@ import (
 const (
 	openMark  = "\uE001"
 	closeMark = "\uE002"
+	markByte  = 0xEE // starts both
 )
 
 // maxReference bounds the search for a reference's end, so that a text of openings alone takes linear time.
@@ -22,60 +23,97 @@ type Reference struct {
 	Inner      string
 }
 
-// brackets are the syntaxes that tools use for references, longest first.
-var brackets = []struct{ open, close string }{
-	{"${{", "}}"}, {"$[[", "]]"}, {"$${", "}"}, {"${", "}"}, {"$(", ")"}, {"{{", "}}"}, {"#{", "}"}, {"%{", "}"}, {"<%", "%>"},
-	{"<<", ">>"}, {"((", "))"}, {openMark, closeMark},
+type brackets struct {
+	open, close string
+	onlyName    bool // the brackets mean other things too, unless they hold nothing but a name
 }
 
-var canOpen = [256]bool{'$': true, '{': true, '#': true, '%': true, '<': true, '(': true, 0xEE: true} // 0xEE starts openMark
+// bracketsAt lists, by their first byte and longest first, the syntaxes that tools use for references.
+var bracketsAt = [256][]brackets{
+	'$':      {{"${{", "}}", false}, {"$[[", "]]", false}, {"$${", "}", false}, {"${", "}", false}, {"$(", ")", false}},
+	'{':      {{"{{", "}}", false}},
+	'#':      {{"#{", "}", false}},
+	'%':      {{"%{", "}", false}, {"%(", ")s", true}},
+	'<':      {{"<%", "%>", false}, {"<<", ">>", true}},
+	'(':      {{"((", "))", true}},
+	'@':      {{"@", "@", true}},
+	markByte: {{openMark, closeMark, false}},
+}
 
 // Next finds the first reference at or after an offset.
 func Next(text string, from int) (Reference, bool) {
 	for i := from; i+1 < len(text); i++ {
-		if !canOpen[text[i]] {
+		if bracketsAt[text[i]] == nil {
 			continue
 		}
-		for _, b := range brackets {
-			if !strings.HasPrefix(text[i:], b.open) {
-				continue
-			}
-			start := i + len(b.open)
-			if length := closing(text[start:min(len(text), start+maxReference)], b.close); length >= 0 {
-				if inner := strings.TrimSpace(text[start : start+length]); b.open != "<<" && b.open != "((" || isPath(inner) {
-					return Reference{i, start + length + len(b.close), b.open, inner}, true
-				}
-			}
+		if ref, ok := bracketed(text, i); ok {
+			return ref, true
 		}
-		if text[i] == '$' {
-			start := i + 1
-			if text[start] == '$' {
-				start++
-			}
-			if length := nameLength(text[start:]); length > 0 {
-				return Reference{i, start + length, "$", text[start : start+length]}, true
-			}
+		if ref, ok := bare(text, i); ok {
+			return ref, true
 		}
 	}
 	return Reference{}, false
 }
 
+func bracketed(text string, at int) (Reference, bool) {
+	if text[at] == '@' && at > 0 && strings.IndexByte(" \t\n\"'=/.-[,", text[at-1]) < 0 { // user@host, or $@
+		return Reference{}, false
+	}
+	for _, b := range bracketsAt[text[at]] {
+		if !strings.HasPrefix(text[at:], b.open) {
+			continue
+		}
+		start := at + len(b.open)
+		length := closing(text[start:min(len(text), start+maxReference)], b.close)
+		if length < 0 {
+			continue
+		}
+		inner := text[start : start+length]
+		if b.open != "@" {
+			inner = strings.TrimSpace(inner)
+		}
+		if !b.onlyName || table.IsName(inner) {
+			return Reference{at, start + length + len(b.close), b.open, inner}, true
+		}
+	}
+	return Reference{}, false
+}
+
+// bare finds $NAME, or the $$NAME with which Make and compose pass it on.
+func bare(text string, at int) (Reference, bool) {
+	if text[at] != '$' {
+		return Reference{}, false
+	}
+	start := at + 1
+	if text[start] == '$' {
+		start++
+	}
+	end := start + nameLength(text[start:])
+	return Reference{at, end, "$", text[start:end]}, end > start
+}
+
 // closing returns the offset of the bracket that ends a reference, past any that are nested in it.
 func closing(text, bracket string) int {
-	opener, depth := byte('{'), 0
-	if bracket == ")" {
+	var opener byte
+	switch bracket {
+	case ")":
 		opener = '('
-	} else if bracket != "}" {
+	case "}":
+		opener = '{'
+	default:
 		return strings.Index(text, bracket)
 	}
+	depth := 0
 	for i := range len(text) {
 		switch text[i] {
 		case opener:
 			depth++
 		case bracket[0]:
-			if depth--; depth < 0 {
+			if depth == 0 {
 				return i
 			}
+			depth--
 		}
 	}
 	return -1
@@ -83,21 +121,11 @@ func closing(text, bracket string) int {
 
 func nameLength(text string) int {
 	for i := range len(text) {
-		if c := text[i]; !table.IsAlphanumeric(c) && c != '_' {
+		if !table.IsAlphanumeric(text[i]) && text[i] != '_' {
 			return i
 		}
 	}
 	return len(text)
-}
-
-// isPath reports whether a text is names joined by dots and dashes, as in parameters.image-name.
-func isPath(text string) bool {
-	for rest := text; rest != ""; rest = rest[max(nameLength(rest), 1):] {
-		if nameLength(rest) == 0 && rest[0] != '.' && rest[0] != '-' {
-			return false
-		}
-	}
-	return text != ""
 }
 
 // Replace rewrites each reference in a text.

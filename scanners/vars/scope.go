@@ -3,8 +3,10 @@
 package vars
 
 import (
+	"errors"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // Choice is the arm that a value comes from, among alternatives: one case of a script, one row of a matrix, one
@@ -23,6 +25,7 @@ type Value struct {
 type Scope struct {
 	outer  *Scope
 	values map[string][]Value
+	spent  *atomic.Int64 // the work that expansions have taken, which scopes share with those on top of them
 	// Lookup, if set, is asked for the names that the scope does not hold.
 	Lookup Lookup
 }
@@ -30,8 +33,36 @@ type Scope struct {
 // Lookup finds the values of variables that are too many to list, such as every key of a document.
 type Lookup func(name string) []Value
 
+// NewScope returns an empty scope in which the work of all expansions together is bounded.
+func NewScope() *Scope { return &Scope{spent: new(atomic.Int64)} }
+
 // Inner returns a new scope on top of this one.
-func (s *Scope) Inner() *Scope { return &Scope{outer: s} }
+func (s *Scope) Inner() *Scope {
+	if s == nil {
+		return NewScope()
+	}
+	return &Scope{outer: s, spent: s.spent}
+}
+
+// maxWork bounds the expansions of one file. A unit is one value that is made, or 32 bytes of it.
+const maxWork = 1_000_000
+
+// ErrSpent is the reason why a file's later variables are unknown.
+var ErrSpent = errors.New("its variables expand to too much; the rest of them were not read")
+
+// IsSpent reports whether expansions have taken all the work that they may.
+func (s *Scope) IsSpent() bool { return s != nil && s.spent != nil && s.spent.Load() > maxWork }
+
+func (s *Scope) spend(values []Value) {
+	if s == nil || s.spent == nil {
+		return
+	}
+	work := 0
+	for _, value := range values {
+		work += 1 + len(value.When) + len(value.Text)/32
+	}
+	s.spent.Add(int64(work))
+}
 
 // Set gives a variable its values, which may refer to other variables.
 func (s *Scope) Set(name string, values ...Value) {
@@ -47,9 +78,9 @@ func (s *Scope) SetText(name, text string) { s.Set(name, Value{Text: text}) }
 // Add gives a variable the values that it has in one arm. What it had before holds in the other arms.
 func (s *Scope) Add(name string, arm Choice, values ...Value) {
 	var all []Value
-	earlier, _ := s.find(name)
-	for _, value := range earlier {
-		if !slices.ContainsFunc(value.When, func(c Choice) bool { return c.Group == arm.Group }) {
+	inGroup := func(c Choice) bool { return c.Group == arm.Group }
+	for _, value := range s.Values(name) {
+		if !slices.ContainsFunc(value.When, inGroup) {
 			value.When = append(slices.Clip(value.When), Choice{Group: arm.Group})
 		}
 		if !slices.Contains(value.When, arm) {
@@ -57,11 +88,17 @@ func (s *Scope) Add(name string, arm Choice, values ...Value) {
 		}
 	}
 	for _, value := range values {
-		others := slices.DeleteFunc(slices.Clone(value.When), func(c Choice) bool { return c.Group == arm.Group })
+		others := slices.DeleteFunc(slices.Clone(value.When), inGroup)
 		value.When = append(others, arm)
 		all = append(all, value)
 	}
 	s.Set(name, all[:min(len(all), maxResults)]...)
+}
+
+// Values returns a variable's values as they were set.
+func (s *Scope) Values(name string) []Value {
+	values, _ := s.find(name)
+	return values
 }
 
 // Has reports whether a variable is defined.
@@ -75,10 +112,12 @@ func (s *Scope) find(name string) ([]Value, *Scope) {
 		if values, ok := s.values[name]; ok {
 			return values, s
 		}
-		if s.Lookup != nil {
-			if values := s.Lookup(name); len(values) > 0 {
-				return values, s
-			}
+		if s.Lookup == nil {
+			continue
+		}
+		values := s.Lookup(name)
+		if len(values) > 0 {
+			return values, s
 		}
 	}
 	return nil, nil
@@ -104,7 +143,11 @@ func joined(a, b Value) (Value, bool) {
 			return Value{}, false
 		}
 	}
-	return Value{Text: a.Text + b.Text, When: when, Foreign: a.Foreign + b.Foreign}, true
+	foreign := a.Foreign
+	if len(foreign) < maxGrowth {
+		foreign += b.Foreign
+	}
+	return Value{Text: a.Text + b.Text, When: when, Foreign: foreign}, true
 }
 
 // Branches is the group of all of a file's branches. Two separate `if`s often test the same thing, so values from

@@ -69,15 +69,22 @@ func (c *Command) takeScript(words []*tree.Node) []*tree.Node {
 	}
 	before := words[:len(words)-1]
 	followsC := len(before) > 0 && table.MatchAny("-c -ec -xc -exc -euc -lc -Command", before[len(before)-1].Text)
-	if !followsC && !c.IsShell() {
+	if !followsC && !c.isShell() {
 		return words
 	}
 	c.Script = words[len(before)]
 	return before
 }
 
-// IsShell reports whether the program runs shell text.
-func (c Command) IsShell() bool { return table.MatchAny("sh bash zsh ash dash", c.Program) }
+func (c Command) isShell() bool { return table.MatchAny("sh bash zsh ash dash", c.Program) }
+
+// runsInput reports whether the command takes its standard input for a script.
+func (c Command) runsInput() bool {
+	if c.Program == "ssh" && len(c.Runs) > 0 {
+		return Parse(c.Runs).isShell()
+	}
+	return c.Program == "ssh" && (c.Script == nil || table.MatchAny("bash* sh*", c.Script.Text)) || c.isShell()
+}
 
 // runsRest reports whether the words from the next one on are a command of their own.
 func (c *Command) runsRest(next string) bool {
