@@ -16,6 +16,8 @@ const (
 	fullBudget    = 128 << 20
 	elementWeight = 32
 	stepWeight    = 400
+	scopeWeight   = 4000
+	parseWeight   = 16 // for each byte of a text that is parsed
 )
 
 var (
@@ -23,50 +25,63 @@ var (
 	errOverBudget     = errors.New("takes too long to evaluate")
 )
 
-// weigh stops counting once it is past maxValue, since a value that shares its parts can be astronomically large.
-func weigh(value cty.Value, weight *int) {
-	*weight += elementWeight
-	switch {
-	case !value.IsKnown() || value.IsNull():
-	case value.Type() == cty.String:
-		*weight += len(value.AsString())
-	case value.Type() == cty.Number:
-		if exponent := value.AsBigFloat().MantExp(nil); exponent > 128 || exponent < -128 {
-			*weight += maxValue
-		}
-	case value.CanIterateElements():
-		for _, element := range value.Elements() {
-			if weigh(element, weight); *weight > maxValue {
-				return
-			}
+// size is how large a value is.
+type size struct{ weight, elements, widest int }
+
+func measure(value cty.Value) size {
+	var s size
+	s.add(value)
+	return s
+}
+
+// add stops counting once it is past maxValue, since a value that shares its parts can be astronomically large.
+func (s *size) add(value cty.Value) {
+	value, _ = value.Unmark()
+	s.elements++
+	s.weight += elementWeight + len(textOf(value))
+	if isHugeNumber(value) {
+		s.weight += maxValue
+	}
+	if !isCollection(value) {
+		return
+	}
+	s.widest = max(s.widest, value.LengthInt())
+	for _, element := range value.Elements() {
+		s.add(element)
+		if s.weight > maxValue {
+			return
 		}
 	}
 }
 
+// isHugeNumber finds the likes of 1e999999, which is short until it is printed.
+func isHugeNumber(value cty.Value) bool {
+	if value.Type() != cty.Number || !value.IsKnown() || value.IsNull() {
+		return false
+	}
+	exponent := value.AsBigFloat().MantExp(nil)
+	return exponent > 128 || exponent < -128
+}
+
 // charge takes a value's weight from the budget, and reports whether the value may be used.
 func (j *job) charge(value cty.Value) bool {
-	weight := 0
-	weigh(value, &weight)
+	weight := measure(value).weight
 	j.budget -= weight + stepWeight
 	return weight <= maxValue && j.budget > 0
 }
 
-func hasHugeNumber(expression hclsyntax.Expression) (found bool) {
-	_ = hclsyntax.VisitAll(expression, func(node hclsyntax.Node) hcl.Diagnostics {
-		if literal, ok := node.(*hclsyntax.LiteralValueExpr); ok && literal.Val.Type() == cty.Number {
-			weight := 0
-			weigh(literal.Val, &weight)
-			found = found || weight > maxValue
-		}
-		return nil
-	})
-	return found
+// chargeUnifying is for work that compares each element of a collection with each other one.
+func (j *job) chargeUnifying(value cty.Value) bool {
+	size := measure(value)
+	j.budget -= 2 * size.widest * size.elements
+	return j.budget > 0
 }
 
 // metered is a part of an expression that is charged for each time it is evaluated.
 type metered struct {
 	*hclsyntax.ParenthesesExpr
-	job *job
+	job       *job
+	isUnified bool
 }
 
 func (m metered) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
@@ -74,37 +89,34 @@ func (m metered) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 		return cty.DynamicVal, nil
 	}
 	value, problems := m.Expression.Value(context)
-	if !m.job.charge(value) {
-		return cty.DynamicVal, nil
+	if !m.job.charge(value) || m.isUnified && !m.job.chargeUnifying(value) {
+		return cty.DynamicVal.Mark(notUnderstood{}), nil
 	}
 	return value, problems
 }
 
-// meter puts a meter on each part of an expression that can repeat or multiply a value: loops, calls and templates.
-func (j *job) meter(expression hclsyntax.Expression) {
-	wrap := func(part *hclsyntax.Expression) {
-		if _, done := (*part).(metered); !done {
-			*part = metered{&hclsyntax.ParenthesesExpr{Expression: *part, SrcRange: (*part).Range()}, j}
+// meter puts a meter on each part of a node that can repeat or multiply a value: loops, calls and templates.
+func (j *job) meter(node hclsyntax.Node) {
+	wrap := func(part *hclsyntax.Expression, isUnified bool) {
+		*part = metered{&hclsyntax.ParenthesesExpr{Expression: *part, SrcRange: (*part).Range()}, j, isUnified}
+	}
+	switch n := node.(type) {
+	case *hclsyntax.ForExpr:
+		wrap(&n.CollExpr, false)
+		wrap(&n.ValExpr, false)
+	case *hclsyntax.ConditionalExpr:
+		n.Condition = condition{&hclsyntax.ParenthesesExpr{Expression: n.Condition, SrcRange: n.Condition.Range()}}
+		wrap(&n.TrueResult, true)
+		wrap(&n.FalseResult, true)
+	case *hclsyntax.TemplateExpr:
+		if len(n.Parts) > 8 {
+			for i := range n.Parts {
+				wrap(&n.Parts[i], false)
+			}
+		}
+	case *hclsyntax.FunctionCallExpr:
+		for i := range n.Args {
+			wrap(&n.Args[i], unifies(n.Name))
 		}
 	}
-	_ = hclsyntax.VisitAll(expression, func(node hclsyntax.Node) hcl.Diagnostics {
-		switch n := node.(type) {
-		case *hclsyntax.ForExpr:
-			wrap(&n.CollExpr)
-			wrap(&n.ValExpr)
-		case *hclsyntax.TemplateExpr:
-			if len(n.Parts) > 8 {
-				for i := range n.Parts {
-					wrap(&n.Parts[i])
-				}
-			}
-		case *hclsyntax.FunctionCallExpr:
-			if n.Name != "try" {
-				for i := range n.Args {
-					wrap(&n.Args[i])
-				}
-			}
-		}
-		return nil
-	})
 }

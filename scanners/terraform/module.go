@@ -1,5 +1,3 @@
-// Package terraform reads Terraform, OpenTofu and Terragrunt. It evaluates a module once for each of its tfvars files,
-// follows local modules, and hands what the expressions come to to the shared walk.
 package terraform
 
 import (
@@ -11,138 +9,159 @@ import (
 	"trustmap/scanners/reader"
 )
 
-// module is the blocks of one folder.
+// module is the blocks of one folder, with the override files merged in.
 type module struct {
 	dir       string
 	blocks    []*block
-	variables map[string]*block
 	locals    map[string]*attribute
-	resources map[string]*block // by type.name and data.type.name
+	variables map[string]*block
+	outputs   map[string]*block
+	calls     map[string]*block
+	providers map[string]*block // by providerName
+	resources map[address]*block
 }
 
-// job is the reading of one root module and of all that it calls.
-type job struct {
-	reader.Reader
-	files   map[string]*block
-	modules map[string]*module
-	budget  int // what evaluation may still spend; see charge
+// address is what tells a block from the others in its module.
+type address struct{ kind, first, second string }
+
+func addressOf(b *block) address {
+	if b.kind == "provider" {
+		return address{kind: b.kind, first: providerName(b)}
+	}
+	return address{b.kind, b.label(0), b.label(1)}
 }
 
-func newJob(r reader.Reader) *job {
-	return &job{Reader: r, files: map[string]*block{}, modules: map[string]*module{}, budget: fullBudget}
-}
-
+// isModuleFile leaves out hidden files, as Terraform does.
 func isModuleFile(file string) bool {
-	return table.MatchAny("*.tf *.tofu *.tf.json *.tofu.json", reader.Base(file))
+	name := reader.Base(file)
+	return table.MatchAny("*.tf *.tofu *.tf.json *.tofu.json", name) && name[0] != '.'
 }
 
-func isVariablesFile(file string) bool {
-	return table.MatchAny("*.tfvars *.tfvars.json", reader.Base(file))
+func isOverrideFile(file string) bool {
+	return table.MatchAny("override.t* *_override.t*", reader.Base(file))
 }
 
-// file returns a file's outline. One that does not parse is listed as skipped, and is empty.
-func (j *job) file(name string) *block {
-	if root, done := j.files[name]; done {
-		return root
+// hasTofuTwin reports whether OpenTofu reads another file in place of this one.
+func hasTofuTwin(repo *reader.Repo, file string) bool {
+	if stem, ok := strings.CutSuffix(file, ".tf.json"); ok {
+		return repo.Has(stem + ".tofu.json")
 	}
-	opened := reader.New(j.Repo, j.Out, j.Format, name)
-	ok := opened.Load()
-	root, err := &block{file: &opened}, error(nil)
-	if ok && strings.HasSuffix(reader.Base(name), ".json") {
-		root, err = outlineJSON(&opened, isVariablesFile(name))
-	} else if ok {
-		root, err = outline(&opened)
-	}
-	if err != nil {
-		opened.Skip(err)
-		root = &block{file: &opened}
-	}
-	j.files[name] = root
-	return root
+	stem, ok := strings.CutSuffix(file, ".tf")
+	return ok && repo.Has(stem+".tofu")
 }
 
-func (j *job) module(dir string) *module {
-	if j.modules[dir] == nil {
-		j.modules[dir] = j.moduleOf(dir, slices.DeleteFunc(slices.Clone(j.Repo.In(dir)), func(file string) bool { return !isModuleFile(file) }))
+// nearestModule returns the folder itself or the nearest above it that has a module, or else "".
+func nearestModule(repo *reader.Repo, dir string) string {
+	for !slices.ContainsFunc(repo.In(dir), isModuleFile) {
+		if dir == path.Dir(dir) {
+			return ""
+		}
+		dir = path.Dir(dir)
 	}
+	return dir
+}
+
+func (j *job) moduleIn(dir string) *module {
+	if m, done := j.modules[dir]; done {
+		return m
+	}
+	var blocks, overrides []*block
+	for _, file := range j.Repo.In(dir) {
+		switch {
+		case !isModuleFile(file) || hasTofuTwin(j.Repo, file):
+		case isOverrideFile(file):
+			overrides = append(overrides, j.file(file).blocks...)
+		default:
+			blocks = append(blocks, j.file(file).blocks...)
+		}
+	}
+	j.modules[dir] = newModule(dir, overridden(blocks, overrides))
 	return j.modules[dir]
 }
 
-func (j *job) moduleOf(dir string, files []string) *module {
-	m := &module{dir: dir, variables: map[string]*block{}, locals: map[string]*attribute{}, resources: map[string]*block{}}
-	for _, file := range files {
-		m.blocks = append(m.blocks, j.file(file).blocks...)
+func newModule(dir string, blocks []*block) *module {
+	m := &module{
+		dir: dir, blocks: blocks, locals: map[string]*attribute{}, resources: map[address]*block{},
+		variables: map[string]*block{}, outputs: map[string]*block{}, calls: map[string]*block{}, providers: map[string]*block{},
 	}
-	for _, b := range m.blocks {
+	for _, b := range blocks {
 		switch b.kind {
-		case "variable":
-			m.variables[b.label(0)] = b
 		case "locals":
 			for _, local := range b.attributes {
 				m.locals[local.name] = local
 			}
-		case "resource":
-			m.resources[b.label(0)+"."+b.label(1)] = b
-		case "data":
-			m.resources["data."+b.label(0)+"."+b.label(1)] = b
+		case "variable":
+			m.variables[b.label(0)] = b
+		case "output":
+			m.outputs[b.label(0)] = b
+		case "module":
+			m.calls[b.label(0)] = b
+		case "provider":
+			m.providers[providerName(b)] = b
+		case "resource", "data":
+			m.resources[addressOf(b)] = b
+		}
+	}
+	for _, b := range blocks {
+		if from := b.attribute("from"); b.kind == "removed" && from != nil {
+			m.remove(from.source)
 		}
 	}
 	return m
 }
 
-// ReadFolder reads the module in the folder of the reader's file.
-func ReadFolder(r reader.Reader) {
-	j, dir := newJob(r), path.Dir(r.Path)
-	m := j.module(dir)
-	var always, each []string
-	for _, file := range variablesFiles(r.Repo, dir) {
-		if path.Dir(file) == dir && table.MatchAny("terraform.tfvars* *.auto.tfvars*", reader.Base(file)) {
-			always = append(always, file)
-		} else {
-			each = append(each, file)
-		}
+func (m *module) remove(reference string) {
+	first, second, _ := strings.Cut(reference, ".")
+	b := m.resources[address{"resource", first, second}]
+	if first == "module" {
+		b = m.calls[second]
 	}
-	if len(each) == 0 {
-		each = []string{""}
-	}
-	for _, file := range each {
-		root := j.newScope(m, nil)
-		for _, source := range append(slices.Clip(always), file) {
-			if source != "" {
-				root.takeVariables(j.file(source))
-			}
-		}
-		root.read()
+	if b != nil {
+		b.isRemoved = true
 	}
 }
 
-// variablesFiles returns the tfvars files in a module's folder, and in the folders below and beside it that have no
-// module of their own, such as env/prod.tfvars.
-func variablesFiles(repo *reader.Repo, dir string) []string {
-	var files []string
-	for _, file := range repo.Below(dir) {
-		if isVariablesFile(file) && nearestModule(repo, path.Dir(file)) == dir {
-			files = append(files, file)
+// overridden merges the blocks of override files into those of the same address. Locals only need to come last.
+func overridden(blocks, overrides []*block) []*block {
+	if len(overrides) == 0 {
+		return blocks
+	}
+	originals := map[address][]*block{}
+	for _, b := range blocks {
+		originals[addressOf(b)] = append(originals[addressOf(b)], b)
+	}
+	for _, override := range overrides {
+		at := addressOf(override)
+		if override.kind == "locals" || len(originals[at]) == 0 {
+			blocks = append(blocks, override)
+			originals[at] = append(originals[at], override)
+			continue
 		}
-	}
-	if len(files) > 0 || dir == "." {
-		return files
-	}
-	for _, sibling := range []string{"env", "envs", "environments", "vars", "tfvars", "config", "variables"} {
-		for _, file := range repo.Below(path.Join(path.Dir(dir), sibling)) {
-			if isVariablesFile(file) && nearestModule(repo, path.Dir(file)) == "" {
-				files = append(files, file)
-			}
+		// A module can have several terraform blocks, and any of them may hold the backend.
+		for _, original := range originals[at] {
+			original.dropWhatIsIn(override)
 		}
+		first := originals[at][0]
+		first.attributes = append(first.attributes, override.attributes...)
+		first.blocks = append(first.blocks, override.blocks...)
 	}
-	return files
+	return blocks
 }
 
-func nearestModule(repo *reader.Repo, dir string) string {
-	for ; !slices.ContainsFunc(repo.In(dir), isModuleFile); dir = path.Dir(dir) {
-		if dir == "." {
-			return ""
-		}
+func (b *block) dropWhatIsIn(override *block) {
+	b.attributes = slices.DeleteFunc(b.attributes, func(a *attribute) bool { return override.attribute(a.name) != nil })
+	b.blocks = slices.DeleteFunc(b.blocks, func(inner *block) bool {
+		return slices.ContainsFunc(override.blocks, func(other *block) bool { return slot(other) == slot(inner) })
+	})
+}
+
+// slot returns what a nested block replaces in an override.
+func slot(b *block) string {
+	switch b.kind {
+	case "dynamic":
+		return b.label(0)
+	case "cloud":
+		return "backend"
 	}
-	return dir
+	return b.kind
 }

@@ -3,163 +3,197 @@ package terraform
 import (
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"trustmap/internal/table"
-	"trustmap/scanners/reader"
+	"trustmap/scanners/finding"
 	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 )
 
-// render returns a block as a tree of those attributes that are wanted or could name a target.
-func (s *scope) render(b *block, each instance, wanted func(name string) bool) *tree.Node {
+// renderer turns blocks and expressions into the trees that the general walk reads. What is null gives no node.
+type renderer struct {
+	*scope
+	view   view
+	needed table.Words
+}
+
+// render returns a block as a tree of those attributes that are needed or could name a target.
+func (s *scope) render(b *block, each instance, needed table.Words) view {
+	r := renderer{scope: s, view: newView(), needed: needed}
+	r.view.Node = r.block(b, each, false)
+	return r.view
+}
+
+func (s *scope) renderAttribute(a *attribute, each instance) view {
+	r := renderer{scope: s, view: newView()}
+	r.view.Node = r.attribute(a, each)
+	return r.view
+}
+
+func (r renderer) block(b *block, each instance, inGrant bool) *tree.Node {
 	node := &tree.Node{Kind: tree.Map, Line: b.line}
+	r.budget -= elementWeight * (1 + len(b.attributes))
 	for _, a := range b.attributes {
-		if wanted(a.name) || couldName(a) {
-			node.Children = append(node.Children, s.renderAttribute(a, each))
+		if b.kind == "module" && (a.name == "source" || a.name == "version") {
+			continue
+		}
+		if r.needed.Has(a.name) || couldName(a.name, a) || inGrant && refersToDefinition(a) {
+			add(node, a.name, r.attribute(a, each))
 		}
 	}
 	for _, inner := range b.blocks {
-		if inner.kind == "lifecycle" || inner.kind == "validation" || inner.kind == "required_providers" {
-			continue
+		switch {
+		case r.budget <= 0:
+		case inner.kind == "lifecycle" || inner.kind == "validation":
+		case inner.kind == "dynamic":
+			r.addDynamic(node, inner, each, inGrant)
+		default:
+			r.addBlock(node, inner.kind, inner, each, inGrant)
 		}
-		child, names := s.render(inner, each, wanted), append([]string{inner.kind}, inner.labels...)
-		if inner.kind == "dynamic" {
-			child, names = child.Get("content"), inner.labels
-		}
-		if len(child.Items()) == 0 || len(names) == 0 {
-			continue
-		}
-		for i := len(names) - 1; i > 0; i-- {
-			child = &tree.Node{Kind: tree.Map, Line: inner.line, Children: []*tree.Node{child.Under(names[i])}}
-		}
-		node.Children = append(node.Children, child.Under(names[0]))
 	}
 	return node
 }
 
-// couldName is the test that spares most expressions the parser. A value that is only passed on, under a name that
-// says nothing, is read where it is defined.
-func couldName(a *attribute) bool {
-	switch a.name {
-	case "description", "depends_on", "for_each", "count", "providers", "provider", "tags", "default_tags", "labels", "dashboard_body", "query",
-		"query_string":
-		return false
+func (r renderer) addBlock(to *tree.Node, kind string, b *block, each instance, inGrant bool) {
+	node := r.block(b, each, inGrant || isGrant(kind))
+	if len(node.Children) == 0 && !r.needed.Has(kind) {
+		return
 	}
-	// Access rules name Kubernetes' API groups, which look like hosts, and nothing else but ARNs.
-	if strings.Contains(a.source, "api_groups") || strings.HasSuffix(a.name, "policy") && !strings.Contains(a.source, "arn:") {
-		return false
+	for i := len(b.labels) - 1; i >= 0; i-- {
+		outer := &tree.Node{Kind: tree.Map, Line: b.line}
+		add(outer, b.labels[i], node)
+		node = outer
 	}
-	if a.hasShape {
-		return true
+	add(to, kind, node)
+}
+
+func (r renderer) addDynamic(to *tree.Node, b *block, each instance, inGrant bool) {
+	content, kind := b.block("content"), b.label(0)
+	if content == nil || !r.needed.Has(kind) && !r.isWorthRendering(content) {
+		return
 	}
-	if !strings.Contains(a.source, `"`) && !strings.Contains(a.source, "var.") && !strings.Contains(a.source, "local.") &&
-		!strings.Contains(a.source, "each.") && (a.source[0] > '9' || len(a.source) != 12) {
-		return false
+	iterator := kind
+	if named := b.attribute("iterator"); named != nil {
+		iterator = named.source
 	}
-	if reader.Telling(a.name) {
-		return true
+	for _, inner := range iterated(r.value(b.attribute("for_each"), each), iterator, each) {
+		r.addBlock(to, kind, content, inner, inGrant)
 	}
-	for before, rest, more := strings.Cut(a.source, "="); more; before, rest, more = strings.Cut(rest, "=") { // the keys of an object
-		key := strings.TrimRight(before, ` "`)
-		if !strings.HasPrefix(strings.TrimLeft(rest, " "), "module.") && reader.Telling(key[strings.LastIndexAny(key, " \t\n{,\"")+1:]) {
+}
+
+func (r renderer) isWorthRendering(b *block) bool {
+	for _, a := range b.attributes {
+		if r.needed.Has(a.name) || couldName(a.name, a) {
 			return true
 		}
 	}
-	return false
+	return len(b.blocks) > 0
 }
 
-func (s *scope) renderAttribute(a *attribute, each instance) *tree.Node {
+func add(to *tree.Node, key string, child *tree.Node) {
+	if child != nil {
+		child.Key = key
+		to.Children = append(to.Children, child)
+	}
+}
+
+func (r renderer) attribute(a *attribute, each instance) *tree.Node {
 	if text, ok := a.literal(); ok {
-		return tree.Leaf(a.name, text, a.line)
+		return tree.Leaf("", text, a.line)
 	}
-	return s.renderExpression(a.expression(), each).Under(a.name)
+	e := a.expression(r.job)
+	return r.expression(e.syntax, r.context(e, each))
 }
 
-// transparent are the functions whose arguments are worth reading when their result is unknown.
-var transparent = table.Set("jsonencode yamlencode merge concat compact flatten toset tolist tomap distinct try coalesce")
-
-// renderExpression keeps what is known of a value that is not wholly so: the other items of a list, the host of a
-// URL whose path is unknown, both sides of an undecided condition.
-func (s *scope) renderExpression(expression hclsyntax.Expression, each instance) *tree.Node {
-	line := expression.Range().Start.Line
-	list := func(items ...hclsyntax.Expression) *tree.Node {
-		node := &tree.Node{Kind: tree.List, Line: line}
-		for _, item := range items {
-			node.Children = append(node.Children, s.renderExpression(item, each))
-		}
-		return node
-	}
-	switch e := expression.(type) {
+// expression keeps each part of a value on its own line, and keeps what is known of a value that is not wholly so:
+// the other items of a list, the host of a URL whose path is unknown.
+func (r renderer) expression(syntax hclsyntax.Expression, context *hcl.EvalContext) *tree.Node {
+	line := syntax.Range().Start.Line
+	switch e := syntax.(type) {
 	case metered:
-		return s.renderExpression(e.Expression, each)
+		return r.expression(e.Expression, context)
 	case *hclsyntax.ParenthesesExpr:
-		return s.renderExpression(e.Expression, each)
+		return r.expression(e.Expression, context)
+	case *hclsyntax.TemplateWrapExpr:
+		return r.expression(e.Wrapped, context)
 	case *hclsyntax.TupleConsExpr:
-		return list(e.Exprs...)
+		return r.list(line, context, e.Exprs...)
 	case *hclsyntax.ObjectConsExpr:
 		node := &tree.Node{Kind: tree.Map, Line: line}
 		for _, item := range e.Items {
-			key := renderValue(s.evaluate(item.KeyExpr, each), line)
-			node.Children = append(node.Children, s.renderExpression(item.ValueExpr, each).Under(key.Text))
+			add(node, textOf(r.evaluate(item.KeyExpr, context)), r.expression(item.ValueExpr, context))
 		}
 		return node
 	case *hclsyntax.TemplateExpr:
-		var text strings.Builder
-		for _, part := range e.Parts {
-			if text.Len() < maxValue {
-				text.WriteString(s.renderPart(part, each))
-			}
-		}
-		if len(e.Parts) > 0 {
-			line = e.Parts[0].Range().Start.Line // a heredoc starts on the next line
-		}
-		return tree.Leaf("", text.String(), line)
+		return r.template(e, context)
 	case *hclsyntax.ConditionalExpr:
-		switch condition := s.evaluate(e.Condition, each); {
-		case condition.RawEquals(cty.True):
-			return s.renderExpression(e.TrueResult, each)
-		case condition.RawEquals(cty.False):
-			return s.renderExpression(e.FalseResult, each)
-		}
-		return list(e.TrueResult, e.FalseResult)
+		return r.conditional(e, context)
 	case *hclsyntax.FunctionCallExpr:
-		if value := s.evaluate(e, each); value.IsWhollyKnown() || !transparent.Has(e.Name) {
-			return renderValue(value, line)
-		}
-		return list(e.Args...)
+		return r.functionCall(e, context)
 	}
-	return renderValue(s.evaluate(expression, each), line)
+	return r.known(r.evaluate(syntax, context), line, finding.NoParty)
 }
 
-func (s *scope) renderPart(part hclsyntax.Expression, each instance) string {
-	if literal, ok := part.(*hclsyntax.LiteralValueExpr); ok && literal.Val.Type() == cty.String {
-		return literal.Val.AsString()
-	}
-	if node := renderValue(s.evaluate(part, each), 0); node.Kind == tree.Scalar {
-		return node.Text
-	}
-	return target.Unknown
-}
-
-func renderValue(value cty.Value, line int) *tree.Node {
-	node := tree.Leaf("", target.Unknown, line)
-	switch {
-	case !value.IsKnown() || value.IsNull():
-	case value.Type() == cty.String:
-		node.Text = value.AsString()
-	case value.Type() == cty.Number:
-		node.Text = value.AsBigFloat().Text('f', -1)
-	case value.CanIterateElements():
-		node.Kind, node.Text = tree.List, ""
-		for key, element := range value.Elements() {
-			child := renderValue(element, line)
-			if value.Type().IsMapType() || value.Type().IsObjectType() {
-				node.Kind, child.Key = tree.Map, key.AsString()
-			}
-			node.Children = append(node.Children, child)
-		}
+func (r renderer) list(line int, context *hcl.EvalContext, items ...hclsyntax.Expression) *tree.Node {
+	node := &tree.Node{Kind: tree.List, Line: line}
+	for _, item := range items {
+		add(node, "", r.expression(item, context))
 	}
 	return node
+}
+
+func (r renderer) template(e *hclsyntax.TemplateExpr, context *hcl.EvalContext) *tree.Node {
+	node := tree.Leaf("", "", e.Range().Start.Line)
+	if len(e.Parts) > 0 {
+		node.Line = e.Parts[0].Range().Start.Line // a heredoc starts on the next line
+	}
+	var text strings.Builder
+	for _, part := range e.Parts {
+		if text.Len() > maxValue {
+			text.WriteString(target.Unknown)
+			break
+		}
+		if literal, ok := part.(*hclsyntax.LiteralValueExpr); ok {
+			text.WriteString(scalarText(literal.Val))
+			continue
+		}
+		value, marks := r.unmarked(r.evaluate(part, context))
+		text.WriteString(scalarText(value))
+		r.view.setParty(node, partyOf(marks))
+	}
+	node.Text = text.String()
+	return node
+}
+
+// conditional gives the branch that is taken. Where that differs from run to run, each is some run's value. Where it
+// hangs on a function that is not understood, one may never be taken, so neither counts.
+func (r renderer) conditional(e *hclsyntax.ConditionalExpr, context *hcl.EvalContext) *tree.Node {
+	line := e.Range().Start.Line
+	condition := r.evaluate(e.Condition, context)
+	plain, _ := condition.Unmark()
+	switch scalarText(plain) {
+	case "true", "1":
+		return r.expression(e.TrueResult, context)
+	case "false", "0":
+		return r.expression(e.FalseResult, context)
+	}
+	if condition.HasMark(notUnderstood{}) {
+		return tree.Leaf("", target.Unknown, line)
+	}
+	return r.list(line, context, e.TrueResult, e.FalseResult)
+}
+
+func (r renderer) functionCall(e *hclsyntax.FunctionCallExpr, context *hcl.EvalContext) *tree.Node {
+	line := e.Range().Start.Line
+	if table.MatchAny("jsonencode yamlencode", e.Name) && len(e.Args) == 1 {
+		return r.expression(e.Args[0], context)
+	}
+	value := r.evaluate(e, context)
+	// These keep the items of their arguments, whatever the other arguments are.
+	if !value.IsKnown() && table.MatchAny("merge concat compact flatten distinct sort toset tolist tomap", e.Name) {
+		return r.list(line, context, e.Args...)
+	}
+	return r.known(value, line, finding.NoParty)
 }

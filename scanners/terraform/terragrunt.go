@@ -1,134 +1,230 @@
 package terraform
 
 import (
-	"cmp"
-	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
-	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 )
 
-// ReadFile reads an HCL file that is no part of a module: Terragrunt, a backend's settings, Packer, Nomad or Bake.
-func ReadFile(r reader.Reader) {
-	newJob(r).hclScope(r.Path, path.Dir(r.Path), nil).readHCL(r.Path)
-}
+const unitFile = "terragrunt.hcl"
 
-// ReadVariables reads a tfvars file that belongs to no module in the repository, as Terragrunt's do not.
-func ReadVariables(r reader.Reader) {
-	if nearestModule(r.Repo, path.Dir(r.Path)) == "" {
-		ReadFile(r)
-	}
-}
-
-func (j *job) hclScope(file, includer string, caller *scope) *scope {
-	s := j.newScope(j.moduleOf(path.Dir(file), []string{file}), caller)
-	if s.includer = includer; caller != nil {
-		s.chain = caller.chain + maxChain/maxCalls
-	} else {
+// newConfig returns the scope of a Terragrunt file: for itself, or for another that includes or reads it.
+func (j *job) newConfig(name string, caller *scope) *scope {
+	file := j.file(name)
+	j.budget -= scopeWeight
+	s := j.newScope(newModule(path.Dir(name), file.blocks), caller)
+	s.config = file
+	if caller == nil {
 		s.env = j.Env
 	}
 	return s
 }
 
-// readHCL reads a file and what it includes, and returns its inputs.
-func (s *scope) readHCL(name string) map[string]func() cty.Value {
-	file, inputs := s.file(name), map[string]func() cty.Value{}
-	r := s.in(file.file)
-	settings := s.render(&block{attributes: file.attributes}, nil, func(name string) bool { return name == "inputs" })
-	if settings.Get("bucket") != nil && strings.Contains(name, "backend") {
-		r.Apply(settings, declares("bucket", reader.Bucket(target.AnyScheme)))
+// included returns the file that an include block names, or nil. An included file cannot include another.
+func (s *scope) included(b *block) *scope {
+	if _, done := s.children[b]; !done {
+		s.children[b] = nil // what a cycle comes to
+		name := s.inRepo(s.text(b.attribute("path"), nil))
+		if s.caller == nil && s.Repo.Has(name) {
+			s.children[b] = []*scope{s.newConfig(name, s)}
+			s.children[b][0].call = b
+		}
 	}
-	r.Walk(settings)
-	source := ""
-	var others []*block
-	for _, b := range file.blocks {
-		switch b.kind {
-		case "include":
-			if included := s.text(b.attribute("path"), nil); s.caller == nil && s.Repo.Has(s.inRepo(included)) {
-				maps.Copy(inputs, s.hclScope(s.inRepo(included), s.includer, s).readHCL(s.inRepo(included)))
-			}
-		case "remote_state":
-			node := s.render(b, nil, func(string) bool { return true })
-			r.Walk(node, backendRules(node.String("backend"), "config/")...)
-		case "terraform":
-			if a := b.attribute("source"); a != nil {
-				source = s.renderAttribute(a, nil).Text
-				r.Walk(tree.Leaf("source", source, a.line))
-			}
-		case "dependency", "dependencies": // they hold only paths and made-up outputs
+	if len(s.children[b]) == 0 {
+		return nil
+	}
+	return s.children[b][0]
+}
+
+// layers returns a unit and what it includes. What an earlier one sets, a later one cannot.
+func layers(unit *scope) []*scope {
+	all := []*scope{unit}
+	for _, b := range slices.Backward(unit.config.blocks) {
+		if b.kind != "include" || unit.text(b.attribute("merge_strategy"), nil) == "no_merge" {
+			continue
+		}
+		if included := unit.included(b); included != nil {
+			all = append(all, included)
+		}
+	}
+	return all
+}
+
+// readUnit reads a file, what it includes, and the module that it runs.
+func (j *job) readUnit(unit *scope) {
+	all := layers(unit)
+	source, isOff := "", unit.isExcluded()
+	for _, layer := range all {
+		layer.isOff = isOff
+		if source == "" {
+			source = layer.readSource()
+		}
+	}
+	dir := unit.inRepo(source)
+	isRun := reader.Base(j.Path) == unitFile
+	isLocal := isRun && nearestModule(j.Repo, dir) == dir
+
+	inputs, isSet := map[string]func() cty.Value{}, map[address]bool{}
+	for _, layer := range all {
+		if isLocal {
+			layer.readInputs(inputs, "")
+		} else {
+			layer.readInputs(inputs, source)
+		}
+	}
+	for _, layer := range all {
+		layer.readConfig(inputs, isSet)
+	}
+	if isLocal {
+		called := unit.enter(dir)
+		called.arguments, called.workDir = inputs, dir
+		called.readAsCalled()
+	}
+	unit.noteEnd()
+}
+
+func (s *scope) isExcluded() bool {
+	isTrue := func(a *attribute) bool { return s.settled(a).RawEquals(cty.True) }
+	exclude := s.config.block("exclude")
+	excludesAll := exclude.attribute("actions") != nil && strings.Contains(exclude.attribute("actions").source, `"all`)
+	return isTrue(s.config.attribute("skip")) || excludesAll && isTrue(exclude.attribute("if"))
+}
+
+// readSource reads and returns the source of the module that a file runs.
+func (s *scope) readSource() string {
+	a := s.config.block("terraform").attribute("source")
+	if a == nil {
+		return ""
+	}
+	source := s.renderAttribute(a, nil).String()
+	s.in(a.file).Walk(tree.Leaf("source", source, a.line))
+	source, _, _ = strings.Cut(source, "?")
+	return strings.TrimPrefix(source, "tfr:///")
+}
+
+// readInputs reads the inputs that are not set yet, and adds them. Those of a remote module are read by its rules.
+func (s *scope) readInputs(inputs map[string]func() cty.Value, remoteSource string) {
+	a := s.config.attribute("inputs")
+	if a == nil {
+		return
+	}
+	if v := s.renderAttribute(a, nil); v.Node != nil {
+		v.Children = slices.DeleteFunc(v.Children, func(input *tree.Node) bool { return inputs[input.Key] != nil })
+		if remoteSource == "" {
+			s.walkDefinition(s.in(a.file), v)
+		} else {
+			s.readView(s.in(a.file), &block{kind: "module", line: a.line}, "module."+strings.ToLower(remoteSource), v)
+		}
+	}
+	given, marks := s.settled(a).Unmark()
+	if !isCollection(given) || !hasKeys(given) {
+		// Any variable may be among them, so no default is known to hold.
+		inputs[anyArgument] = func() cty.Value { return cty.DynamicVal }
+		return
+	}
+	for name, value := range given.AsValueMap() {
+		if inputs[name] == nil {
+			inputs[name] = func() cty.Value { return value.WithMarks(marks) }
+		}
+	}
+}
+
+// readConfig reads all but the source and the inputs, and passes over what an earlier layer has set.
+func (s *scope) readConfig(inputs map[string]func() cty.Value, isSet map[address]bool) {
+	r := s.in(s.config.file)
+	isFirst := func(at address) bool {
+		was := isSet[at]
+		isSet[at] = true
+		return !was
+	}
+	for _, a := range s.config.attributes {
+		switch {
+		case a.name == "inputs" || !isFirst(address{kind: a.name}):
+		case a.name == "remote_state":
+			s.readStateSettings(s.renderAttribute(a, nil))
+		case a.name == "iam_role":
+			v := s.renderAttribute(a, nil)
+			withParty(r, v.parties[v.Node]).Take(v.Node, reader.AWSAccount, finding.Declares)
 		default:
-			others = append(others, b)
+			s.readDefinition(a, a.name, nil)
 		}
 	}
-	s.module.blocks = others
-	s.read()
-	if given := s.value(file.attribute("inputs"), nil); given.IsKnown() && !given.IsNull() && given.Type().IsObjectType() {
-		for name, value := range given.AsValueMap() {
-			inputs[name] = func() cty.Value { return value }
+	for _, b := range s.config.blocks {
+		switch b.kind {
+		case "include", "terraform", "dependency", "dependencies": // they hold only paths and made-up outputs
+		case "remote_state":
+			if isFirst(addressOf(b)) {
+				s.readStateSettings(s.render(b, nil, table.Set("backend config")))
+			}
+		case "generate":
+			if isFirst(addressOf(b)) {
+				s.readGenerated(b, inputs)
+			}
+		default:
+			s.readTopBlock(b)
 		}
-		r.Input()
 	}
-	if dir := s.inRepo(source); source != "" && nearestModule(s.Repo, dir) == dir {
-		s.call(dir, inputs, r)
-	} else if reader.Base(name) == "terragrunt.hcl" && nearestModule(s.Repo, s.includer) == s.includer {
-		s.call(s.includer, inputs, r)
-	}
-	if r.Env == finding.Production && reader.Base(name) == "terragrunt.hcl" {
-		r.Sign("production:Terragrunt")
-	}
-	return inputs
 }
 
-// inRepo turns a path in a Terragrunt file into one from the repository's root, which the functions below call "/".
-func (s *scope) inRepo(name string) string {
-	if rest, ok := strings.CutPrefix(name, "/"); ok {
-		return path.Clean("./" + rest)
-	}
-	return path.Join(s.includer, name)
+func (s *scope) readStateSettings(v view) {
+	s.readBackend(s.in(s.config.file), v.String("backend"), v.below("config"))
 }
 
-// terragruntFunction returns one of the functions by which Terragrunt files find each other.
-func (s *scope) terragruntFunction(name string) function.Function {
-	folder := func(dir string) function.Function {
-		return lenient(func([]cty.Value) (cty.Value, error) { return cty.StringVal("/" + dir), nil })
+// readGenerated reads the Terraform that a generate block writes.
+func (s *scope) readGenerated(b *block, inputs map[string]func() cty.Value) {
+	contents := b.attribute("contents")
+	if contents == nil || !isModuleFile(s.text(b.attribute("path"), nil)) || s.settled(b.attribute("disable")).RawEquals(cty.True) {
+		return
 	}
-	switch name {
-	case "get_repo_root", "get_path_to_repo_root":
-		return folder(".")
-	case "get_terragrunt_dir":
-		return folder(s.includer)
-	case "find_in_parent_folders":
-		return lenient(func(args []cty.Value) (cty.Value, error) {
-			wanted := "terragrunt.hcl"
-			if len(args) > 0 {
-				wanted = args[0].AsString()
-			}
-			for dir := s.includer; dir != "." && dir != ""; {
-				if dir = path.Dir(dir); s.Repo.Has(path.Join(dir, wanted)) {
-					return cty.StringVal("/" + path.Join(dir, wanted)), nil
-				}
-			}
-			return cty.DynamicVal, nil
-		})
-	case "read_terragrunt_config":
-		return lenient(func(args []cty.Value) (cty.Value, error) {
-			file := s.inRepo(args[0].AsString())
-			if !s.Repo.Has(file) || s.chain > maxChain {
-				return cty.DynamicVal, nil
-			}
-			other, locals := s.hclScope(file, cmp.Or(s.includer, "."), s), map[string]cty.Value{}
-			for name, local := range other.module.locals {
-				locals[name] = other.settled(local)
-			}
-			return cty.ObjectVal(map[string]cty.Value{"locals": cty.ObjectVal(locals), "inputs": other.settled(s.file(file).attribute("inputs"))}), nil
-		})
+	v := s.renderAttribute(contents, nil)
+	if v.Node == nil {
+		return
 	}
-	return unknown
+	s.budget -= parseWeight * len(v.Text)
+	file := withParty(*b.file, v.parties[v.Node])
+	root, err := outlineText(&file, v.Text, v.Line)
+	if err != nil { // a part that is not known may stand for anything
+		return
+	}
+	generated := s.newScope(newModule(s.workDir, root.blocks), s)
+	generated.arguments, generated.isOff = inputs, s.isOff
+	generated.read()
+}
+
+// includeValue returns include.NAME, or what follows include where the block has no name.
+func (s *scope) includeValue(name string) cty.Value {
+	for _, b := range s.module.blocks {
+		if b.kind != "include" || b.label(0) != name && b.label(0) != "" {
+			continue
+		}
+		included := s.included(b)
+		switch {
+		case included == nil:
+		case b.label(0) == name:
+			return included.exposed()
+		case name == "locals" || name == "inputs":
+			return included.exposed().GetAttr(name)
+		}
+	}
+	return cty.DynamicVal
+}
+
+// exposed returns a Terragrunt file as another one sees it.
+func (s *scope) exposed() cty.Value {
+	locals := map[string]cty.Value{}
+	for _, b := range s.config.blocks {
+		for _, local := range b.attributes {
+			if b.kind == "locals" {
+				locals[local.name] = s.settled(local)
+			}
+		}
+	}
+	return cty.ObjectVal(map[string]cty.Value{"locals": cty.ObjectVal(locals), "inputs": s.settled(s.config.attribute("inputs"))})
 }

@@ -1,0 +1,111 @@
+package terraform
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"trustmap/scanners/target"
+	"trustmap/scanners/tree"
+)
+
+// expression is an attribute's value, parsed and metered, with what its evaluation needs.
+type expression struct {
+	syntax     hclsyntax.Expression
+	references [][]string // the leading names of each, as in var.sizes[0]
+	picked     []string   // the names after a dot, wherever they stand
+	calls      []string
+}
+
+// literal returns the text of an attribute that is a plain string, as most are, without parsing it.
+func (a *attribute) literal() (string, bool) {
+	if a == nil {
+		return "", false
+	}
+	text, isQuoted := unquote(a.source)
+	return text, isQuoted && !strings.ContainsAny(text, `"\$%`)
+}
+
+// expression parses an attribute once.
+func (a *attribute) expression(j *job) *expression {
+	if a.parsed == nil {
+		a.parsed = j.prepare(a.parse())
+	}
+	return a.parsed
+}
+
+// parse returns an unknown value for an expression that does not parse, and lists its file as skipped.
+func (a *attribute) parse() hclsyntax.Expression {
+	if plain, ok := parsePlain(a.source, a.line); ok {
+		return plain
+	}
+	if len(a.source) > maxExpression {
+		a.file.Skip(errLongExpression)
+		return unknownSyntax()
+	}
+	parsed, problems := hclsyntax.ParseExpression([]byte(a.source+"\n"), "", hcl.Pos{Line: a.line, Column: 1})
+	if !problems.HasErrors() {
+		return parsed
+	}
+	if !strings.Contains(a.source, target.Unknown) { // the gap in a generated file is no fault of its author
+		a.file.Skip(tree.Invalid(a.line, "HCL"))
+	}
+	return unknownSyntax()
+}
+
+func unknownSyntax() hclsyntax.Expression { return &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal} }
+
+func (j *job) prepare(syntax hclsyntax.Expression) *expression {
+	e := &expression{syntax: syntax}
+	for _, traversal := range syntax.Variables() {
+		e.references = append(e.references, leadingNames(traversal))
+	}
+	visit(syntax, func(node hclsyntax.Node) {
+		switch n := node.(type) {
+		case *hclsyntax.ScopeTraversalExpr:
+			e.pick(n.Traversal)
+		case *hclsyntax.RelativeTraversalExpr:
+			e.pick(n.Traversal)
+		case *hclsyntax.FunctionCallExpr:
+			e.calls = append(e.calls, n.Name)
+		case *hclsyntax.LiteralValueExpr:
+			if isHugeNumber(n.Val) {
+				n.Val = cty.DynamicVal
+			}
+		}
+		j.meter(node)
+	})
+	slices.Sort(e.picked)
+	e.picked = slices.Compact(e.picked)
+	return e
+}
+
+func (e *expression) pick(traversal hcl.Traversal) {
+	for _, step := range traversal {
+		if attribute, ok := step.(hcl.TraverseAttr); ok {
+			e.picked = append(e.picked, attribute.Name)
+		}
+	}
+}
+
+func leadingNames(traversal hcl.Traversal) []string {
+	names := append(make([]string, 0, len(traversal)), traversal.RootName())
+	for _, step := range traversal[1:] {
+		attribute, ok := step.(hcl.TraverseAttr)
+		if !ok {
+			break
+		}
+		names = append(names, attribute.Name)
+	}
+	return names
+}
+
+func visit(syntax hclsyntax.Expression, look func(hclsyntax.Node)) {
+	_ = hclsyntax.VisitAll(syntax, func(node hclsyntax.Node) hcl.Diagnostics { // look reports no problems
+		look(node)
+		return nil
+	})
+}

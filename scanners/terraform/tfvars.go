@@ -1,0 +1,105 @@
+package terraform
+
+import (
+	"path"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"trustmap/internal/table"
+	"trustmap/scanners/finding"
+	"trustmap/scanners/reader"
+)
+
+// ReadFolder reads the module in the folder of the reader's file.
+func ReadFolder(r reader.Reader) {
+	j, dir := newJob(r), path.Dir(r.Path)
+	m := j.moduleIn(dir)
+	always, choices := variablesFiles(r.Repo, dir)
+	choices = slices.DeleteFunc(choices, func(name string) bool { return j.readIfBackend(m, j.file(name)) })
+	for _, file := range choices {
+		j.rootScope(m, append(slices.Clip(always), file)).readRoot()
+	}
+	if len(choices) == 0 {
+		j.rootScope(m, always).readRoot()
+	}
+	j.finish()
+}
+
+// readIfBackend reads a tfvars file that holds a backend's settings, and not values for the module.
+func (j *job) readIfBackend(m *module, file *block) bool {
+	if !isBackendFile(file) || m.variables["bucket"] != nil || m.variables["storage_account_name"] != nil {
+		return false
+	}
+	j.readBackendFile(file)
+	return true
+}
+
+// rootScope returns a module with the values of tfvars files, of which the later ones win.
+func (j *job) rootScope(m *module, files []string) *scope {
+	s := j.newScope(m, nil)
+	winners := map[string]*attribute{}
+	for _, name := range files {
+		file := j.file(name)
+		if file.file.Env != "" {
+			s.env = file.file.Env
+		}
+		s.purpose = max(s.purpose, file.file.Purpose)
+		for _, a := range file.attributes {
+			winners[a.name] = a
+			s.assignments = append(s.assignments, a)
+			s.arguments[a.name] = func() cty.Value { return s.settled(a) }
+		}
+	}
+	s.assignments = slices.DeleteFunc(s.assignments, func(a *attribute) bool { return winners[a.name] != a })
+	return s
+}
+
+// readRoot reads a root module. One whose path names no environment is in production if its variables say so.
+func (s *scope) readRoot() {
+	for _, name := range []string{"environment", "env", "stage"} {
+		if s.module.variables[name] == nil || s.in(&s.Reader).Env != "" {
+			continue
+		}
+		if finding.EnvironmentIn(textOf(s.variable(name))) == finding.Production {
+			s.env = finding.Production
+		}
+	}
+	s.read()
+}
+
+func isVariablesFile(file string) bool {
+	return table.MatchAny("*.tfvars *.tfvars.json", reader.Base(file))
+}
+
+// variablesFiles returns the tfvars files that Terraform always loads, in its order, and those of which a run is given
+// one. These lie in the module's folder, or in one below or beside it that has no module, as env/prod.tfvars does.
+func variablesFiles(repo *reader.Repo, dir string) (always, choices []string) {
+	var automatic []string
+	for _, file := range repo.Below(dir) {
+		if !isVariablesFile(file) || nearestModule(repo, path.Dir(file)) != dir {
+			continue
+		}
+		name, isBeside := reader.Base(file), path.Dir(file) == dir
+		switch {
+		case isBeside && table.Match("terraform.tfvars*", name):
+			always = append(always, file)
+		case isBeside && table.Match("*.auto.tfvars*", name):
+			automatic = append(automatic, file)
+		default:
+			choices = append(choices, file)
+		}
+	}
+	always = append(always, automatic...)
+	if len(always)+len(choices) > 0 || dir == "." {
+		return always, choices
+	}
+	for _, sibling := range []string{"env", "envs", "environments", "vars", "tfvars", "config", "variables"} {
+		for _, file := range repo.Below(path.Join(path.Dir(dir), sibling)) {
+			if isVariablesFile(file) && nearestModule(repo, path.Dir(file)) == "" {
+				choices = append(choices, file)
+			}
+		}
+	}
+	return nil, choices
+}
