@@ -56,6 +56,15 @@ func TestFilesSayWhereTheCodeLives(t *testing.T) {
 		{workflow, "jobs: {a: {if: github.repository != 'globex/shop'}}", ""},
 		{workflow, "jobs: {a: {if: github.repository_owner == 'globex' || github.repository_owner == 'acme'}}", ""},
 		{"lib/" + workflow, "jobs: {a: {if: github.repository_owner == 'globex'}}", ""},
+		{"pyproject.toml", `project.urls."Source Code" = "https://github.com/globex/shop/tree/main"`, upstream},
+		{"pyproject.toml", `tool.poetry.repository = "https://github.com/globex/shop"`, upstream},
+		{"pyproject.toml", `project.urls.Homepage = "https://docs.tillworks.io/tools/shop"`, ""},
+		{"Cargo.toml", `workspace.package.repository = "https://gitlab.com/globex/tools/shop/-/tree/main"`, "gitlab.com/globex/tools/shop"},
+		{"lib/Cargo.toml", `package.repository = "https://github.com/globex/shop"`, ""},
+		{"pom.xml", "<project><scm><connection>scm:git:git@github.com:globex/shop.git</connection></scm></project>", upstream},
+		{"composer.json", `{"support": {"source": "https://github.com/globex/shop"}}`, upstream},
+		{"package.json", `{"repository": "globex/shop"}`, upstream},
+		{"go.mod", "module gitlab.com/globex/tools/vault/v2", "gitlab.com/globex/tools/vault"},
 	} {
 		t.Run(c.text, func(t *testing.T) {
 			var homes []string

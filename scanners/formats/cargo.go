@@ -6,9 +6,16 @@ import (
 	"trustmap/scanners/tree"
 )
 
+var cargo = []rule{
+	mentions("package workspace/package"),
+	fetches("**/git", reader.Git),
+	uses("registries/*/index source/*/registry", reader.Packages),
+}
+
 func readCargo(r reader.Reader) error {
 	return each(r, tree.TOML, func(file *tree.Node) {
-		r.Apply(file, mentions("package workspace/package"), fetches("**/git", reader.Git), uses("registries/*/index source/*/registry", reader.Packages))
+		noteHomes(r, file, "package/repository", "workspace/package/repository")
+		r.Apply(file, cargo...)
 		if mirror := file.String("source", "crates-io", "replace-with"); mirror != "" {
 			r.Mark(file.Get("source", mirror, "registry"), reader.DefaultRegistry("Cargo"), finding.Uses)
 			r.Mark(file.Get("registries", mirror, "index"), reader.DefaultRegistry("Cargo"), finding.Uses)

@@ -3,6 +3,7 @@ package formats
 import (
 	"path"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
 	"trustmap/scanners/tree"
@@ -12,10 +13,33 @@ func readCompose(r reader.Reader) error {
 	defineFrom(r, path.Join(path.Dir(r.Path), ".env"), tree.INI)
 	return each(r, parseYAML, func(file *tree.Node) {
 		for service := range file.All("services/*") {
-			if service.Get("build") != nil { // the name that the team gives to its own build
-				r.Mark(service.Get("image"), reader.BuiltImage, finding.Uses)
-			}
+			readComposeService(r, service)
 		}
-		r.Walk(file, ignores("services/*/hostname services/*/extra_hosts services/*/networks services/*/volumes services/*/dns"))
+		r.Walk(file)
 	})
+}
+
+// readComposeService reads with the variables of the .env file alone: a service's environment is its container's.
+func readComposeService(r reader.Reader, service *tree.Node) {
+	if service.Get("build") == nil {
+		takeAll(r, service, fetches("image", reader.Image))
+	} else { // the names that the team gives to its own build
+		takeAll(r, service, uses("image build/tags build/x-bake/tags", reader.BuiltImage))
+	}
+	r.Apply(service, ignores("hostname extra_hosts networks volumes dns"))
+	for _, settings := range []*tree.Node{service.Get("labels"), service.Get("deploy", "labels"), service.Get("environment")} {
+		for _, setting := range reader.Entries(settings) {
+			readProxySetting(r, setting)
+		}
+	}
+}
+
+// readProxySetting reads the labels and variables that tell Traefik, Caddy and nginx-proxy what to serve.
+func readProxySetting(r reader.Reader, setting reader.Entry) {
+	switch {
+	case table.Match("traefik.*.routers.*.rule", setting.Name):
+		takeTraefikRule(r, setting.Node)
+	case table.MatchAny("caddy caddy_0 caddy_1 VIRTUAL_HOST LETSENCRYPT_HOST", setting.Name):
+		r.Take(setting.Node, reader.Host, finding.Declares)
+	}
 }

@@ -2,11 +2,13 @@ package formats
 
 import (
 	"errors"
+	"maps"
 	"strings"
 
 	dockerfile "github.com/moby/buildkit/frontend/dockerfile/parser"
 	"github.com/moby/buildkit/frontend/dockerfile/shell"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
 	"trustmap/scanners/target"
@@ -31,10 +33,11 @@ func (v buildVariables) expand(lex *shell.Lex, word string) string {
 	var bind func(text string)
 	bind = func(text string) {
 		for ref, ok := vars.Next(text, 0); ok; ref, ok = vars.Next(text, ref.End) {
-			name := ref.Inner[:strings.IndexAny(ref.Inner+":", ":-+?#%/")]
-			if value := v[name]; value != "" {
-				known[name] = value
-			} else if rest := ref.Inner[len(name):]; !strings.HasPrefix(rest, ":-") && !strings.HasPrefix(rest, "-") {
+			name := table.Before(ref.Inner, ":-+?#%/")
+			hasDefault := table.MatchAny(":-* -*", ref.Inner[len(name):])
+			if v[name] != "" {
+				known[name] = v[name]
+			} else if !hasDefault {
 				known[name] = target.Unknown
 			}
 			bind(ref.Inner)
@@ -54,52 +57,121 @@ func (v buildVariables) expand(lex *shell.Lex, word string) string {
 func readDockerfile(r reader.Reader) error {
 	parsed, err := dockerfile.Parse(strings.NewReader(vars.Blank(r.Text)))
 	if err != nil {
-		if located, ok := errors.AsType[*dockerfile.LocationError](err); ok && len(located.Locations) > 0 && len(located.Locations[0]) > 0 {
-			return tree.Invalid(located.Locations[0][0].Start.Line, "Dockerfile syntax")
-		}
-		return tree.Invalid(0, "Dockerfile syntax")
+		return tree.Invalid(lineOfDockerfileError(err), "Dockerfile syntax")
 	}
-	lex, variables := shell.NewLex(parsed.EscapeToken), buildVariables{}
+	b := imageBuild{lex: shell.NewLex(parsed.EscapeToken), global: buildVariables{}, stages: map[string]buildStage{}}
+	b.stage = buildStage{b.global, map[string]bool{}}
+	r.Vars.Lookup = func(name string) []vars.Value {
+		if value, ok := b.stage.variables[name]; ok {
+			return []vars.Value{{Text: value}}
+		}
+		return nil
+	}
 	for _, step := range parsed.AST.Children {
-		var words []string
-		for word := step.Next; word != nil; word = word.Next {
-			words = append(words, word.Value)
-		}
-		pull := func(image string) {
-			r.Take(tree.Leaf("", variables.expand(lex, image), step.StartLine), reader.Image, finding.Fetches)
-		}
-		set := func(name, value string) {
-			variables[name] = variables.expand(lex, value)
-			r.Vars.SetText(name, variables[name])
-			r.Walk(tree.Leaf(name, variables[name], step.StartLine))
-		}
-		for _, flag := range step.Flags {
-			if _, from, ok := strings.Cut(flag, "from="); ok {
-				pull(from[:strings.IndexByte(from+",", ',')])
-			}
-		}
-		switch instruction := strings.ToLower(step.Value); {
-		case len(words) == 0:
-		case instruction == "from":
-			pull(words[0])
-		case instruction == "arg":
-			for _, word := range words {
-				if name, value, ok := strings.Cut(word, "="); ok {
-					set(name, value)
-				}
-			}
-		case instruction == "env":
-			for i := 0; i+1 < len(words); i += 3 { // name, value, separator
-				set(words[i], words[i+1])
-			}
-		case instruction == "add":
-			r.AtMost(finding.Fetches).Walk(tree.Leaf("", words[0], step.StartLine))
-		case instruction == "run" || instruction == "cmd" || instruction == "entrypoint":
-			r.Shell(tree.Leaf("", strings.Join(words, " "), step.StartLine))
-			for _, heredoc := range step.Heredocs {
-				r.Shell(tree.Leaf("", heredoc.Content, step.StartLine+1))
-			}
-		}
+		b.read(r, step)
 	}
 	return nil
+}
+
+func lineOfDockerfileError(err error) int {
+	located, ok := errors.AsType[*dockerfile.LocationError](err)
+	if !ok || len(located.Locations) == 0 || len(located.Locations[0]) == 0 {
+		return 0
+	}
+	return located.Locations[0][0].Start.Line
+}
+
+// imageBuild is the state of a Dockerfile at one instruction.
+type imageBuild struct {
+	lex    *shell.Lex
+	global buildVariables // the ARGs before the first FROM, which are all that a FROM sees
+	stages map[string]buildStage
+	stage  buildStage
+}
+
+// buildStage has the variables that it sets, and those of the stage that it starts from.
+type buildStage struct {
+	variables buildVariables
+	fromEnv   map[string]bool // an ARG does not change these
+}
+
+func (b *imageBuild) read(r reader.Reader, step *dockerfile.Node) {
+	var words []string
+	for word := step.Next; word != nil; word = word.Next {
+		words = append(words, word.Value)
+	}
+	line := step.StartLine
+	for _, flag := range step.Flags {
+		if _, from, ok := strings.Cut(flag, "from="); ok {
+			b.pull(r, table.Before(from, ","), b.stage.variables, line)
+		}
+	}
+	if len(words) == 0 {
+		return
+	}
+	switch strings.ToLower(step.Value) {
+	case "from":
+		b.startStage(b.pull(r, words[0], b.global, line), words[len(words)-1])
+	case "arg":
+		for _, word := range words {
+			b.declareArgument(r, word, line)
+		}
+	case "env":
+		b.setEnvironment(r, words, line)
+	case "add":
+		r.AtMost(finding.Fetches).Walk(tree.Leaf("", words[0], line))
+	case "run", "cmd", "entrypoint":
+		r.Shell(tree.Leaf("", strings.Join(words, " "), line))
+		for _, heredoc := range step.Heredocs {
+			r.Shell(tree.Leaf("", heredoc.Content, line+1))
+		}
+	}
+}
+
+func (b *imageBuild) pull(r reader.Reader, word string, variables buildVariables, line int) (image string) {
+	image = variables.expand(b.lex, word)
+	if _, isStage := b.stages[strings.ToLower(image)]; !isStage {
+		r.Take(tree.Leaf("", image, line), reader.Image, finding.Fetches)
+	}
+	return image
+}
+
+func (b *imageBuild) startStage(base, name string) {
+	parent := b.stages[strings.ToLower(base)]
+	b.stage = buildStage{buildVariables{}, map[string]bool{}}
+	if len(parent.variables) <= maxVariables {
+		maps.Copy(b.stage.variables, parent.variables)
+		maps.Copy(b.stage.fromEnv, parent.fromEnv)
+	}
+	b.stages[strings.ToLower(name)] = b.stage
+}
+
+// declareArgument takes NAME=default, or a NAME alone, which brings a global ARG into the stage.
+func (b *imageBuild) declareArgument(r reader.Reader, word string, line int) {
+	name, value, hasDefault := strings.Cut(word, "=")
+	switch {
+	case b.stage.fromEnv[name]:
+	case hasDefault:
+		b.set(r, name, b.stage.variables.expand(b.lex, value), line)
+	case b.global[name] != "":
+		b.stage.variables[name] = b.global[name]
+	}
+}
+
+// setEnvironment takes words in threes: a name, a value and a separator. No value sees another of the same instruction.
+func (b *imageBuild) setEnvironment(r reader.Reader, words []string, line int) {
+	for i := 1; i < len(words); i += 3 {
+		words[i] = b.stage.variables.expand(b.lex, words[i])
+	}
+	for i := 1; i < len(words); i += 3 {
+		b.set(r, words[i-1], words[i], line)
+		b.stage.fromEnv[words[i-1]] = true
+	}
+}
+
+func (b *imageBuild) set(r reader.Reader, name, value string, line int) {
+	b.stage.variables[name] = value
+	if !isImagePath(r, name, value) {
+		r.Walk(tree.Leaf(name, value, line))
+	}
 }

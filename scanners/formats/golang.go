@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
 
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
@@ -17,7 +18,8 @@ func readGoMod(r reader.Reader) error {
 	file, err := modfile.ParseLax("go.mod", []byte(r.Text), nil)
 	if list, ok := errors.AsType[modfile.ErrorList](err); ok && len(list) > 0 {
 		return tree.Invalid(list[0].Pos.Line, "go.mod syntax")
-	} else if err != nil {
+	}
+	if err != nil {
 		return tree.Invalid(0, "go.mod syntax")
 	}
 	for _, statement := range file.Syntax.Stmt {
@@ -34,21 +36,34 @@ func readGoMod(r reader.Reader) error {
 }
 
 func readDirective(r reader.Reader, verb string, words []string, line int) {
-	role := map[string]finding.Role{"module": finding.Uses, "require": finding.Fetches, "replace": finding.Fetches}[verb]
-	for _, word := range words {
-		if word = strings.Trim(word, `"`); role == finding.Mentions || !strings.Contains(word, "/") {
-			continue
+	switch {
+	case len(words) == 0:
+	case verb == "module":
+		readModulePath(r, words[0], finding.Uses, line)
+		if r.Path == "go.mod" {
+			noteHome(r, withoutMajorVersion(strings.Trim(words[0], `"`)))
 		}
-		r.Sign("dependency:" + word)
-		t := target.FromURL(word)
-		if t.Kind == target.Domain && t.Name == r.Repo.Remote.Org.Host() {
-			t = target.FromGit(word).Org
+	case verb == "require" || verb == "replace":
+		for _, word := range words {
+			readModulePath(r, word, finding.Fetches, line)
 		}
-		if verb == "module" && r.Path == "go.mod" && t.Kind == target.SourceControl {
-			home := target.FromGit(word)
-			home.Path, _, _ = strings.Cut(home.Path, "/v") // without a major version
-			r.Out.Manifests = append(r.Out.Manifests, home)
-		}
-		r.Found(t, role, line)
 	}
+}
+
+func readModulePath(r reader.Reader, word string, role finding.Role, line int) {
+	name := strings.Trim(word, `"`)
+	if !strings.Contains(name, "/") {
+		return
+	}
+	r.Sign("dependency:" + name)
+	t := target.FromURL(name)
+	if t.Kind == target.Domain && t.Name == r.Repo.Remote.Org.Host() {
+		t = target.FromGit(name).Org
+	}
+	r.Found(t, role, line)
+}
+
+func withoutMajorVersion(name string) string {
+	prefix, _, _ := module.SplitPathVersion(name)
+	return prefix
 }

@@ -2,10 +2,13 @@ package formats
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"trustmap/internal/table"
+	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
 	"trustmap/scanners/tree"
 	"trustmap/scanners/vars"
@@ -29,39 +32,132 @@ func isHelmTemplate(r reader.Reader) bool {
 	return chart != "" && (r.Repo.Has(path.Join(chart, "Chart.yaml")) || strings.Contains(r.Text, ".Values."))
 }
 
-// chartValues resolves .Values in a chart's templates. The values files are parsed when a template first needs one.
-func chartValues(r reader.Reader) vars.Lookup {
-	files := slices.DeleteFunc(slices.Clone(r.Repo.In(chartOf(r))), func(file string) bool {
-		return !table.MatchAny("*values*.yaml *values*.yml", reader.Base(file))
-	})
-	r.Out.Inputs = append(r.Out.Inputs, files...)
-	return func(name string) []vars.Value {
-		return r.Repo.Shared(chartOf(r), func() vars.Lookup { return valuesIn(r.Repo, files) })(name)
+// valuesFilesIn returns the values files in a chart's folder, but for those that are only there to be copied.
+func valuesFilesIn(repo *reader.Repo, dir string) []string {
+	var files []string
+	for _, file := range slices.Concat(repo.In(dir), repo.In(path.Join(dir, "values"))) {
+		isValues := table.Match("*values*.y*ml", strings.ToLower(strings.TrimPrefix(file, dir)))
+		if isValues && repo.Purpose(file) != finding.Template && len(files) < maxAlternatives {
+			files = append(files, file)
+		}
 	}
+	return files
 }
 
-// valuesIn gives a value for each environment's file, which lies on top of the chart's own values.yaml.
-func valuesIn(repo *reader.Repo, files []string) vars.Lookup {
-	var defaults *tree.Node
-	var overrides []*tree.Node
-	for _, file := range files {
-		text, _ := repo.Read(file) // an error is reported where the file is read for itself
-		if documents, _ := parseYAML(text); len(documents) > 0 && reader.Base(file) == "values.yaml" {
-			defaults = documents[0]
-		} else if len(documents) > 0 {
-			overrides = append(overrides, documents[0].Under(path.Base(file)))
-		}
-	}
-	return func(name string) (values []vars.Value) {
-		base := keysOf(defaults, "Values.")(name)
-		for _, override := range overrides {
-			if found := append(keysOf(override, "Values.")(name), base...); len(found) > 0 {
-				values = append(values, vars.Value{Text: found[0].Text, When: []vars.Choice{{Group: "values", Arm: override.Key}}})
+// releasesOf returns the values that a chart is installed with: each environment's file, under its name, on top of the
+// defaults. The defaults also stand alone where no such file can be production's.
+func releasesOf(repo *reader.Repo, dir string) []*tree.Node {
+	return reader.Once(repo, "releases "+dir, func() []*tree.Node {
+		defaults, common := mapNode(""), mapNode("")
+		var overrides []*tree.Node
+		for _, file := range valuesFilesIn(repo, dir) {
+			values := firstOf(sharedYAML(repo, file))
+			switch name := reader.Base(file); {
+			case values == nil:
+			case table.Match("values.y*ml", name):
+				defaults = values
+			case table.MatchAny("*common* *base* *global* *shared*", name):
+				common = overlaid(common, values)
+			default:
+				overrides = append(overrides, values.Under(name))
 			}
 		}
-		if len(values) == 0 {
-			return base
+		defaults = overlaid(defaults, common)
+		var releases []*tree.Node
+		for _, override := range overrides {
+			releases = append(releases, overlaid(defaults, override))
+		}
+		if !slices.ContainsFunc(overrides, mayBeProduction) {
+			releases = append(releases, defaults)
+		}
+		return releases
+	})
+}
+
+func mayBeProduction(values *tree.Node) bool {
+	env := finding.EnvironmentIn(values.Key)
+	return env == "" || env == finding.Production
+}
+
+// chartValues resolves .Values in a chart's templates. The values files are parsed when a template first needs one.
+func chartValues(r reader.Reader) vars.Lookup {
+	chart := chartOf(r)
+	r.Out.Inputs = append(r.Out.Inputs, valuesFilesIn(r.Repo, chart)...)
+	return func(name string) []vars.Value {
+		name, ok := strings.CutPrefix(name, "Values.")
+		if !ok {
+			return nil
+		}
+		var values []vars.Value
+		for _, release := range releasesOf(r.Repo, chart) {
+			if value := valueInUse(release, name); value != nil && value.Kind == tree.Scalar {
+				values = append(values, vars.Value{Text: value.Text, When: []vars.Choice{{Group: "values", Arm: release.Key}}})
+			}
 		}
 		return values
 	}
+}
+
+// valueInUse follows a name such as ingress.host, unless a block on the way is switched off.
+func valueInUse(values *tree.Node, name string) *tree.Node {
+	for key := range strings.SplitSeq(name, ".") {
+		if isSwitchedOff(values) {
+			return nil
+		}
+		values = values.Get(key)
+	}
+	return values
+}
+
+func isSwitchedOff(block *tree.Node) bool {
+	return saysFalse(block.String("enabled")) || saysFalse(block.String("enable"))
+}
+
+// readIfHelmTemplate reads YAML in a folder of templates. That of a chart is read without its untaken branches.
+func readIfHelmTemplate(r reader.Reader) error {
+	if isHelmTemplate(r) {
+		r.Text = withoutUntakenBranches(r)
+	}
+	return readYAML(r)
+}
+
+var blockAction = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^-?\s*(if|range|with|define|block|else|end)\b\s*(?:\$?\.Values\.([\w.]+)\s*-?$)?`)
+})
+
+// withoutUntakenBranches blanks what follows {{ if .Values.name }} where that is false in every release.
+func withoutUntakenBranches(r reader.Reader) string {
+	var kept strings.Builder
+	written, depth := 0, 0 // the depth is of blocks within an untaken branch
+	for at := 0; ; {
+		before, rest, found := strings.Cut(r.Text[at:], "{{")
+		action, _, closed := strings.Cut(rest, "}}")
+		if !found || !closed {
+			return kept.String() + r.Text[written:]
+		}
+		start := at + len(before)
+		at = start + len("{{") + len(action) + len("}}")
+		if depth == 0 && !strings.Contains(action, "if ") {
+			continue
+		}
+		switch match := blockAction().FindStringSubmatch(action); {
+		case match == nil:
+		case depth == 0 && match[1] == "if" && isFalseInEveryRelease(r, match[2]):
+			kept.WriteString(r.Text[written:at])
+			written, depth = at, 1
+		case depth == 0:
+		case depth == 1 && (match[1] == "else" || match[1] == "end"):
+			kept.WriteString(strings.Repeat("\n", strings.Count(r.Text[written:start], "\n")))
+			written, depth = start, 0
+		case match[1] == "end":
+			depth--
+		case match[1] != "else":
+			depth++
+		}
+	}
+}
+
+func isFalseInEveryRelease(r reader.Reader, name string) bool {
+	mayBeTrue := func(release *tree.Node) bool { return release.String(strings.Split(name, ".")...) != "false" }
+	return name != "" && !slices.ContainsFunc(releasesOf(r.Repo, chartOf(r)), mayBeTrue)
 }

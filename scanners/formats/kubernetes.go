@@ -16,20 +16,58 @@ var kindRules = map[string][]rule{
 	"httproute":          {declares("spec/hostnames", reader.Host)},
 	"grpcroute":          {declares("spec/hostnames", reader.Host)},
 	"tlsroute":           {declares("spec/hostnames", reader.Host)},
-	"gateway":            {declares("spec/listeners/hostname spec/servers/hosts", reader.Host)},
+	"gateway":            {declares("spec/listeners/hostname", reader.Host)},
+	"listenerset":        {declares("spec/listeners/hostname", reader.Host)},
 	"httpproxy":          {declares("spec/virtualhost/fqdn", reader.Host)},
+	"virtualserver":      {declares("spec/host", reader.Host)},
+	"apisixroute":        {declares("spec/http/match/hosts", reader.Host)},
+	"host":               {declares("spec/hostname", reader.Host)},
+	"mapping":            {declares("spec/hostname spec/host", reader.Host)},
+	"routegroup":         {declares("spec/hosts", reader.Host)},
+	"ingressroute":       {declares("spec/tls/domains", reader.Host)},
 	"certificate":        {declares("spec/dnsNames spec/commonName", reader.Host)},
 	"managedcertificate": {declares("spec/domains", reader.Host)},
 	"dnsendpoint":        {declares("spec/endpoints/dnsName", reader.Host), ignores("spec/endpoints/targets")},
 	"domainmapping":      {declares("metadata/name", reader.Host)},
-	"application":        {fetches("spec/source/repoURL spec/sources/repoURL", reader.Anything)},
+	"clusterdomainclaim": {declares("metadata/name", reader.Host)},
+	"service":            {uses("spec/externalName", reader.Host)},
+	"destinationrule":    {uses("spec", reader.Anything)},
 	"gitrepository":      {uses("spec/url", reader.Git)},
 	"helmrepository":     {fetches("spec/url", reader.Anything)},
 	"ocirepository":      {fetches("spec/url", reader.Anything)},
+	"imagerepository":    {fetches("spec/image", reader.Image)},
 	"namespace":          {mentions("metadata")},
 	"secret":             {ignores("data")},
 	"prometheusrule":     {mentions("spec")},
 }
+
+// groupRules are for the kinds whose names several API groups use. Each is a pattern for apiVersion/kind.
+var groupRules = []struct {
+	kinds string
+	rule  rule
+}{
+	{"nais.io/*/application", declares("spec/ingresses", reader.Host)},
+	{"nais.io/*", declares("spec/gcp/buckets/name", reader.Bucket("gs"))},
+	{"skiperator.*/application", declares("spec/ingresses", reader.Host)},
+	{"s3.services.k8s.aws/*/bucket", declares("spec/name", reader.Bucket("s3"))},
+	{"postgresql.cnpg.io/*/cluster", publishes("spec/backup/barmanObjectStore/destinationPath", reader.BucketURL)},
+	{"serving.knative.dev/*/service", declares("spec/template/spec/serviceAccountName", reader.ServiceAccount)},
+	{"deploy.cloud.google.com/*/target", declares("executionConfigs/serviceAccount", reader.ServiceAccount)},
+}
+
+// annotationRules are by an annotation's name, which has slashes of its own.
+var annotationRules = map[string]rule{
+	"external-dns.alpha.kubernetes.io/hostname":          declares("", reader.Host),
+	"external-dns.alpha.kubernetes.io/internal-hostname": declares("", reader.Host),
+	"external-dns.alpha.kubernetes.io/target":            uses("", reader.Host),
+	"nginx.ingress.kubernetes.io/server-alias":           declares("", reader.Host),
+	"eks.amazonaws.com/role-arn":                         declares("", reader.AWSAccount),
+	"iam.gke.io/gcp-service-account":                     declares("", reader.ServiceAccount),
+	"cnrm.cloud.google.com/project-id":                   declares("", reader.GCPProject),
+}
+
+// lettingInKinds only allow traffic to or from what they name.
+const lettingInKinds = "serviceentry sidecar authorizationpolicy *networkpolicy *networkset egress* appproject"
 
 // silentKinds name no destination, only API groups and documentation. They are often most of a repository's YAML.
 var silentKinds = table.Set(`CustomResourceDefinition Role ClusterRole RoleBinding ClusterRoleBinding NetworkPolicy LimitRange
@@ -42,56 +80,144 @@ func withoutSilentKinds(text string) string {
 	}
 	documents := strings.Split(text, "\n---")
 	for i, document := range documents {
-		_, kind, _ := strings.Cut("\n"+document, "\nkind:")
-		if kind, _, _ = strings.Cut(kind, "\n"); silentKinds.Has(strings.Trim(kind, ` "'`)) {
+		_, rest, _ := strings.Cut(document, "\nkind:")
+		kind := table.Before(rest, "\n")
+		if silentKinds.Has(strings.Trim(kind, ` "'`)) {
 			documents[i] = strings.Repeat("\n", strings.Count(document, "\n"))
 		}
 	}
 	return strings.Join(documents, "\n---")
 }
 
+// readKubernetes reads a resource as the kustomizations that use its file leave it.
 func readKubernetes(r reader.Reader, resource *tree.Node) {
-	kind := strings.ToLower(resource.String("kind"))
 	if r.Format != "Helm" {
 		r.Format = "Kubernetes"
+		r.Vars = r.Vars.Inner()
+		r.Vars.Lookup = fluxSubstitutions(r)
 	}
-	if silentKinds.Has(resource.String("kind")) { // in a list, or in JSON
+	readUnderOverlays(r, resource, r.Path)
+}
+
+func readResource(r reader.Reader, resource *tree.Node) {
+	if silentKinds.Has(resource.String("kind")) || resource.String("$patch") == "delete" {
 		return
 	}
+	kind := strings.ToLower(resource.String("kind"))
 	r.Sign("kind:" + kind)
 	r.ParenVars = true
-	switch kind {
-	case "list", "template": // OpenShift's templates have parameters
-		r.Vars = r.Vars.Inner()
-		r.Define(resource.Get("parameters"), "")
-		for item := range resource.All("items", "objects") {
-			readKubernetes(r, item)
-		}
-		resource.Remove("items", "objects")
-	case "virtualservice": // without a gateway, its hosts may be other parties'
-		if resource.Get("spec", "gateways") != nil {
-			r.Apply(resource, declares("spec/hosts", reader.Host))
-		}
-	}
 	r.Mark(resource.Get("metadata", "name"), reader.Ignored, 0)
-	for _, annotation := range resource.Get("metadata", "annotations").Items() {
-		switch annotation.Key {
-		case "external-dns.alpha.kubernetes.io/hostname":
-			r.Mark(annotation, reader.Host, finding.Declares)
-		case "eks.amazonaws.com/role-arn":
-			r.Mark(annotation, reader.AWSAccount, finding.Declares)
+	deploysToNamespace(r, resource.Get("metadata", "namespace"))
+	markAnnotations(r, resource.Get("metadata", "annotations"))
+	if table.MatchAny(lettingInKinds, kind) || isForEgress(resource) {
+		r = asLetIn(r)
+	}
+	r.Apply(resource, kindRules[kind]...)
+	qualified := resource.String("apiVersion") + "/" + kind
+	for _, row := range groupRules {
+		if table.Match(row.kinds, qualified) {
+			r.Apply(resource, row.rule)
 		}
 	}
-	r.Walk(resource.Under(""), kindRules[kind]...)
+	readKind(r, kind, resource)
+	r.Walk(resource.Under(""))
 }
 
-var kustomize = []rule{
-	fetches("images/newName", reader.Image),
-	ignores("images/name"), // what is to be replaced
-	fetches("resources bases components helmCharts/repo", reader.Anything),
+// readKind reads what no rule can say of a kind.
+func readKind(r reader.Reader, kind string, resource *tree.Node) {
+	spec := resource.Get("spec")
+	switch kind {
+	case "list", "template":
+		readItems(r, resource)
+	case "namespace":
+		deploysToNamespace(r, resource.Get("metadata", "name"))
+	case "virtualservice":
+		readVirtualService(r, spec)
+	case "gateway":
+		takeIstioHosts(r, spec, "servers/hosts", finding.Declares)
+	case "ingressroute", "ingressroutetcp":
+		for match := range spec.All("routes/match") {
+			takeTraefikRule(r, match)
+		}
+	case "buildconfig":
+		if to := spec.Get("output", "to"); to.String("kind") == "DockerImage" {
+			r.Mark(to.Get("name"), reader.Image, finding.Publishes)
+		}
+	case "application", "naisjob":
+		walkApart(asLetIn(r), spec.Get("accessPolicy"))
+		readArgoApplication(r, resource)
+	case "applicationset":
+		readApplicationSet(r, spec)
+	case "helmrelease", "helmchart", "helmchartconfig":
+		readHelmRelease(r, spec)
+	case "kustomization":
+		readFluxKustomization(r, spec)
+	}
 }
 
-var skaffold = []rule{
-	publishes("**/artifacts/image", reader.QualifiedImage),
-	uses("**/googleCloudBuild/projectId", reader.GCPProject),
+func markAnnotations(r reader.Reader, annotations *tree.Node) {
+	for _, annotation := range annotations.Items() {
+		if rule, ok := annotationRules[annotation.Key]; ok {
+			r.Mark(annotation, rule.As, rule.Role)
+		}
+	}
+}
+
+// readItems reads a list, or an OpenShift template with its parameters.
+func readItems(r reader.Reader, list *tree.Node) {
+	r.Vars = r.Vars.Inner()
+	for parameter := range list.All("parameters") {
+		r.Vars.SetText(parameter.String("name"), parameter.String("value"))
+	}
+	for item := range list.All("items", "objects") {
+		readResource(r, item)
+		r.Mark(item, reader.Ignored, 0)
+	}
+}
+
+// isForEgress recognises Istio's gateways and routes for traffic that leaves the mesh. Their hosts are other parties'.
+func isForEgress(resource *tree.Node) bool {
+	if !strings.Contains(resource.String("apiVersion"), "istio.io") {
+		return false
+	}
+	for name := range resource.All("metadata/name", "spec/selector/*", "spec/gateways") {
+		if strings.Contains(name.Text, "egress") {
+			return true
+		}
+	}
+	return false
+}
+
+// readVirtualService reads hosts that are only served where a gateway brings traffic in. In the mesh they can be anyone's.
+func readVirtualService(r reader.Reader, spec *tree.Node) {
+	role := finding.Uses
+	for gateway := range spec.All("gateways") {
+		if gateway.Text != "mesh" {
+			role = finding.Declares
+		}
+	}
+	takeIstioHosts(r, spec, "hosts", role)
+}
+
+// takeIstioHosts reads hosts that may have a namespace and a slash before them.
+func takeIstioHosts(r reader.Reader, spec *tree.Node, at string, role finding.Role) {
+	for host := range spec.All(at) {
+		name := host.Text[strings.IndexByte(host.Text, '/')+1:]
+		r.Take(tree.Leaf("", name, host.Line), reader.Host, role)
+		r.Mark(host, reader.Ignored, 0)
+	}
+}
+
+// takeTraefikRule reads the hosts that a rule such as Host(`a`) || Host(`b`) serves.
+func takeTraefikRule(r reader.Reader, rule *tree.Node) {
+	r.Mark(rule, reader.Ignored, 0)
+	text := strings.ReplaceAll(rule.Text, "HostSNI(", "Host(")
+	for strings.Contains(text, "Host(") {
+		var before, hosts string
+		before, text, _ = strings.Cut(text, "Host(")
+		hosts, text, _ = strings.Cut(text, ")")
+		if !strings.HasSuffix(before, "!") {
+			r.Take(tree.Leaf("", strings.ReplaceAll(hosts, "`", ""), rule.Line), reader.Host, finding.Declares)
+		}
+	}
 }

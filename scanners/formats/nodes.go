@@ -122,6 +122,12 @@ func takeAll(r reader.Reader, node *tree.Node, rules ...rule) {
 	}
 }
 
+// walkApart reads a node with this reader, and keeps the next Walk out of it.
+func walkApart(r reader.Reader, node *tree.Node) {
+	r.Walk(node)
+	r.Mark(node, reader.Ignored, 0)
+}
+
 func asPublic(r reader.Reader) reader.Reader {
 	return r.With(func(d *finding.Detail) { d.Public = true })
 }

@@ -3,13 +3,22 @@ package formats
 import (
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
-	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 )
 
 var npmDefault = reader.DefaultRegistry("npm")
+
+var packageJSON = []rule{
+	mentions("*"),
+	ignores("repository name"),
+	{At: "scripts config proxy publishConfig", As: reader.Anything, Role: finding.Declares},
+	runs("scripts/*"),
+	publishes("publishConfig/registry", reader.Packages),
+	fetches("dependencies devDependencies optionalDependencies", reader.Anything),
+}
 
 func readPackageJSON(r reader.Reader) error {
 	return each(r, tree.JSON, func(manifest *tree.Node) {
@@ -17,36 +26,33 @@ func readPackageJSON(r reader.Reader) error {
 			if !strings.ContainsAny(home.Text, ":.") && strings.Count(home.Text, "/") == 1 {
 				home.Text = "github:" + home.Text
 			}
-			if repository := target.FromGit(home.Text); repository.Org.Valid() && r.Path == "package.json" {
-				r.Out.Manifests = append(r.Out.Manifests, repository)
-			}
 			r.Take(tree.Leaf("", home.Text, home.Line), reader.Git, finding.Mentions)
 		}
+		noteHomes(r, manifest, "repository", "repository/url")
 		for dependency := range manifest.All("dependencies/*", "devDependencies/*") {
 			r.Sign("dependency:" + dependency.Key)
 		}
-		for _, setting := range manifest.Get("config").Items() {
-			r.Vars.SetText("npm_package_config_"+setting.Key, setting.Text)
-		}
+		r.Define(manifest.Get("config"), "npm_package_config_")
 		if registry := manifest.Get("publishConfig", "registry"); registry != nil {
 			registry.Text = withScope(registry.Text, manifest.String("name"))
 		}
-		r.Walk(manifest, mentions("*"), ignores("repository name"), runs("scripts/*"),
-			rule{At: "scripts config proxy publishConfig", As: reader.Anything, Role: finding.Declares},
-			publishes("publishConfig/registry", reader.Packages), fetches("dependencies devDependencies", reader.Anything))
+		r.Walk(manifest, packageJSON...)
 	})
 }
 
 // withScope completes GitHub's registry, whose tenant is the scope of the packages that are kept there.
 func withScope(registry, name string) string {
-	if scope, ok := strings.CutPrefix(name, "@"); ok && strings.HasSuffix(strings.TrimRight(registry, "/"), "npm.pkg.github.com") {
-		return strings.TrimRight(registry, "/") + "/" + scope[:strings.IndexAny(scope+"/", "/:")]
+	scope, isScoped := strings.CutPrefix(name, "@")
+	root := strings.TrimRight(registry, "/")
+	if !isScoped || !strings.HasSuffix(root, "npm.pkg.github.com") {
+		return registry
 	}
-	return registry
+	return root + "/" + table.Before(scope, "/:")
 }
 
 func readNpmSetting(r reader.Reader, name, value string, line int) {
-	switch name = strings.ToLower(name); {
+	name = strings.ToLower(name)
+	switch {
 	case name == "registry":
 		r.Take(tree.Leaf("", value, line), npmDefault, finding.Uses)
 	case strings.HasSuffix(name, ":registry"):
@@ -65,11 +71,19 @@ func readNpmrc(r reader.Reader) error {
 
 func readYarnrc(r reader.Reader) error {
 	for i, line := range strings.Split(r.Text, "\n") {
-		if words := strings.Fields(strings.ReplaceAll(line, `"`, "")); len(words) >= 2 {
+		words := strings.Fields(strings.ReplaceAll(line, `"`, ""))
+		if len(words) >= 2 && !strings.HasPrefix(words[0], "#") {
 			readNpmSetting(r, words[0], words[1], i+1)
 		}
 	}
 	return nil
+}
+
+var yarn = []rule{
+	uses("npmRegistryServer registry registries/default", npmDefault),
+	uses("npmScopes/*/npmRegistryServer", reader.Packages),
+	publishes("**/npmPublishRegistry", reader.Packages),
+	ignores("plugins"),
 }
 
 func readYarn(r reader.Reader) error {
@@ -79,8 +93,7 @@ func readYarn(r reader.Reader) error {
 				registry.Text = withScope(registry.Text, "@"+scope.Key)
 			}
 		}
-		r.Walk(file, uses("npmRegistryServer registry registries/default", npmDefault), uses("npmScopes/*/npmRegistryServer", reader.Packages),
-			publishes("**/npmPublishRegistry", reader.Packages), ignores("plugins"))
+		r.Walk(file, yarn...)
 	})
 }
 

@@ -1,6 +1,8 @@
 package formats
 
 import (
+	"strings"
+
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
 	"trustmap/scanners/tree"
@@ -31,6 +33,20 @@ var (
 
 	// The top-level project_id names the local stack, and Supabase's buckets are not a cloud's.
 	supabase = []rule{declares("remotes/*/project_id", reader.NameOn("supabase.co")), ignores("project_id storage")}
+
+	// A service's name is not its host, to which Render may add.
+	renderBlueprint = []rule{declares("**/services/domains", reader.Host), ignores("**/services/headers")}
+
+	digitalOceanApp = []rule{declares("domains/domain", reader.Host)}
+
+	amplify = []rule{
+		declares("*/awscloudformation/DeploymentBucketName", reader.Bucket("s3")),
+		declares("*/awscloudformation/AuthRoleArn", reader.AWSAccount),
+	}
+
+	ecsTaskDefinition = []rule{declares("**/executionRoleArn **/taskRoleArn", reader.AWSAccount)}
+
+	copilot = []rule{declares("**/http/alias", reader.Host)}
 )
 
 // readCNAME reads the custom domain of a GitHub Pages site, which often lies among the documentation.
@@ -38,6 +54,18 @@ func readCNAME(r reader.Reader) error {
 	if r.Path == "docs/CNAME" {
 		r.Purpose = finding.Configuration
 	}
-	r.Take(tree.Leaf("", r.Text, 1), reader.Host, finding.Declares)
+	asPublic(r).Take(tree.Leaf("", r.Text, 1), reader.Host, finding.Declares)
 	return nil
+}
+
+// readUpsun reads Upsun and Platform.sh, whose routes are keys. One with {default} or {all} is for a domain set elsewhere.
+func readUpsun(r reader.Reader) error {
+	return each(r, parseYAML, func(config *tree.Node) {
+		for route := range config.All("*", "routes/*") {
+			if strings.HasPrefix(route.Key, "http") && !strings.Contains(route.Key, "{") {
+				r.Take(tree.Leaf("", route.Key, route.Line), reader.HostURL, finding.Declares)
+			}
+		}
+		r.Walk(config)
+	})
 }
