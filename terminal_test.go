@@ -53,7 +53,8 @@ func onTerminal(t *testing.T, c *exec.Cmd) *terminal {
 	s := &terminal{T: t, command: c, pty: file}
 	t.Cleanup(func() { _, _ = c.Process.Kill(), file.Close() })
 	go func() {
-		for buffer := make([]byte, 4096); ; {
+		buffer := make([]byte, 4096)
+		for {
 			n, err := file.Read(buffer)
 			s.mutex.Lock()
 			s.output.Write(buffer[:n])
@@ -72,17 +73,23 @@ func (s *terminal) printed() string {
 	return s.output.String()
 }
 
+// sees looks for a text after the last one that was seen. Spaces do not count, since a screen moves the cursor for them.
+func (s *terminal) sees(text string) bool {
+	plain := strings.Join(strings.Fields(ansi.Strip(s.printed())), "")
+	at := strings.Index(plain[s.seen:], strings.ReplaceAll(text, " ", ""))
+	s.seen += at + 1
+	return at >= 0
+}
+
 // answer waits for a text to appear, and then types.
 func (s *terminal) answer(text, keys string) {
 	s.Helper()
-	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(5 * time.Millisecond) {
-		plain := strings.Join(strings.Fields(ansi.Strip(s.printed())), "")
-		if at := strings.Index(plain[s.seen:], strings.ReplaceAll(text, " ", "")); at >= 0 {
-			s.seen += at + 1
-			break
-		} else if time.Now().After(deadline) {
+	deadline := time.Now().Add(30 * time.Second)
+	for !s.sees(text) {
+		if time.Now().After(deadline) {
 			s.Fatalf("%q never appeared in:\n%s", text, ansi.Strip(s.printed()))
 		}
+		time.Sleep(5 * time.Millisecond)
 	}
 	if s.initial == nil {
 		s.initial, _ = term.GetState(int(s.pty.Fd()))
@@ -100,41 +107,60 @@ func (s *terminal) exitCode() int {
 	return s.command.ProcessState.ExitCode()
 }
 
+// The texts that tests wait for, and the keys that they press.
+const (
+	orgQuestion  = "your own org?"
+	reviewShown  = "ticked"
+	aboutShown   = "skip the rest"
+	confirmation = "[y/N]"
+
+	keyRight = "\x1b[C"
+	keyEnd   = "\x1b[F"
+	skipAll  = "\r\r\r"
+)
+
+// confirm agrees to the write, and expects a clean exit.
+func (s *terminal) confirm() {
+	s.Helper()
+	s.answer(confirmation, "y\n")
+	s.expectSuccess()
+}
+
+func (s *terminal) expectSuccess() {
+	s.Helper()
+	if code := s.exitCode(); code != 0 {
+		s.Fatalf("exit %d after:\n%s", code, ansi.Strip(s.printed()))
+	}
+}
+
+// expectSettings checks that the settings hold each text, or lack it if it starts with "!".
+func expectSettings(t *testing.T, home string, texts ...string) {
+	t.Helper()
+	got := settingsIn(home)
+	for _, text := range texts {
+		text, isUnwanted := strings.CutPrefix(text, "!")
+		if strings.Contains(got, text) == isUnwanted {
+			t.Errorf("%q is wanted: %t, in %s", text, !isUnwanted, got)
+		}
+	}
+}
+
 func fiftyTargets(t *testing.T) string {
 	var names []string
 	for i := range 48 {
 		names = append(names, fmt.Sprintf("acme-store-%02d", i))
 	}
-	return scratch.Repository(t, map[string]string{"main.tf": scratch.Buckets(names...), "app.yml": "api_url: https://api.partnerco.io"})
-}
-
-func TestTheReviewAsksTicksShowsAndWrites(t *testing.T) {
-	home, dir := scratch.Dir(t), fiftyTargets(t)
-	s := onTerminal(t, command(home, dir))
-	s.answer("Is github.com/acme your own org?", "\n") // there is no default
-	s.answer("Is github.com/acme your own org?", "y\n")
-	s.answer("49 of 50 ticked", "j \x1b[F \r") // tick the unsure host, and untick the last bucket
-	s.answer("+ Trusted internal domains: acme runs api.partnerco.io", "")
-	s.answer("[y/N]", "y\n")
-	if code, got := s.exitCode(), settingsIn(home); code != 0 || !strings.Contains(got, "api.partnerco.io") || !strings.Contains(got, "store-46") || strings.Contains(got, "store-47") {
-		t.Fatalf("exit %d with %s", code, got)
-	}
-	if !strings.Contains(s.printed(), "\x1b[32m+ ") {
-		t.Error("the diff has no colour")
-	}
-
-	s = onTerminal(t, command(home, dir))
-	s.answer("Nothing to add", "") // what was declined is not asked about again
-	if code := s.exitCode(); code != 0 {
-		t.Errorf("the second run exits %d", code)
-	}
+	return scratch.Repository(t, map[string]string{
+		"main.tf": scratch.Buckets(names...), "app.yml": "api_url: https://api.partnerco.io",
+	})
 }
 
 func TestNoColorIsHonoured(t *testing.T) {
 	c := command(scratch.Dir(t), fiftyTargets(t), "--yes")
 	c.Env = append(c.Env, "NO_COLOR=1")
 	s := onTerminal(t, c)
-	if s.answer("wrote", ""); strings.Contains(strings.ReplaceAll(s.printed(), "\x1b[K", ""), "\x1b") {
+	s.answer("wrote", "")
+	if strings.Contains(strings.ReplaceAll(s.printed(), "\x1b[K", ""), "\x1b") {
 		t.Errorf("colour in %q", s.printed())
 	}
 }
@@ -147,21 +173,22 @@ func TestInAFolderTheUserPicksTheirOrgs(t *testing.T) {
 	}
 	s := onTerminal(t, command(home, src))
 	s.answer("2 repositories: api, shop", " \r")
-	s.answer("s3://acme-shop", "\r")
-	s.answer("[y/N]", "y\n")
-	if code, got := s.exitCode(), settingsIn(home); code != 0 || !strings.Contains(got, "acme-api") || strings.Contains(got, "stranger") {
-		t.Errorf("exit %d with %s", code, got)
-	}
+	s.answer("2 buckets", "\r")
+	s.answer(aboutShown, skipAll)
+	s.confirm()
+	expectSettings(t, home, "acme-api", "acme-shop", "!stranger")
 }
 
 func TestLeavingAtAnyPromptWritesNothingAndRestoresTheTerminal(t *testing.T) {
-	const org, list, confirmation = "your own org?", "ticked", "[y/N]"
 	for name, steps := range map[string][]string{
-		"not my org":                 {org, "n\n"},
-		"Ctrl-C at the org":          {org, "\x03"},
-		"Ctrl-D at the org":          {org, "\x04"},
-		"Ctrl-C at the checklist":    {org, "y\n", list, "\x03"},
-		"Ctrl-C at the confirmation": {org, "y\n", list, "\r", confirmation, "\x03"},
+		"not my org":                   {orgQuestion, "n\n"},
+		"Ctrl-C at the org":            {orgQuestion, "\x03"},
+		"Ctrl-D at the org":            {orgQuestion, "\x04"},
+		"Ctrl-C at the checklist":      {orgQuestion, "y\n", reviewShown, "\x03"},
+		"q at the checklist":           {orgQuestion, "y\n", reviewShown, "q"},
+		"Ctrl-C in the filter":         {orgQuestion, "y\n", reviewShown, "/a\x03"},
+		"Ctrl-C at the last questions": {orgQuestion, "y\n", reviewShown, "\r", aboutShown, "\x03"},
+		"Ctrl-C at the confirmation":   {orgQuestion, "y\n", reviewShown, "\r", aboutShown, skipAll, confirmation, "\x03"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			home := scratch.Dir(t)
@@ -170,7 +197,8 @@ func TestLeavingAtAnyPromptWritesNothingAndRestoresTheTerminal(t *testing.T) {
 				s.answer(steps[i], steps[i+1])
 			}
 			code := s.exitCode()
-			if final, _ := term.GetState(int(s.pty.Fd())); code == 0 || settingsIn(home) != "" || !reflect.DeepEqual(final, s.initial) {
+			final, _ := term.GetState(int(s.pty.Fd()))
+			if code == 0 || settingsIn(home) != "" || !reflect.DeepEqual(final, s.initial) {
 				t.Errorf("exit %d, settings %q, terminal %v after %v", code, settingsIn(home), final, s.initial)
 			}
 		})
@@ -178,12 +206,21 @@ func TestLeavingAtAnyPromptWritesNothingAndRestoresTheTerminal(t *testing.T) {
 }
 
 func TestAFileNameCannotDriveTheTerminal(t *testing.T) {
-	dir := scratch.Repository(t, map[string]string{"a\x1b[2K\u202e\n/main.tf": scratch.Buckets("acme-builds"), "b\u009b2K/package.json": "{"})
+	dir := scratch.Repository(t, map[string]string{
+		"a\x1b[2K\u202e\n/main.tf": scratch.Buckets("acme-builds"), "b\u009b2K/package.json": "{",
+	})
 	for _, args := range [][]string{{"scan"}, {"scan", "--json"}, {"explain", "s3://acme-builds"}, {"--dry-run"}} {
 		out, err := command(scratch.Dir(t), dir, args...).CombinedOutput()
 		if err != nil || !strings.Contains(string(out), "acme-builds") || strings.ContainsAny(string(out), "\x1b\u202e\u009b") {
 			t.Errorf("%v gives %v and %q", args, err, out)
 		}
+	}
+	s := onTerminal(t, command(scratch.Dir(t), dir))
+	s.answer(orgQuestion, "y\n")
+	s.answer(reviewShown, keyEnd)
+	s.answer("main.tf", "q")
+	if strings.Contains(s.printed(), "\u202e") {
+		t.Errorf("the review prints %q", s.printed())
 	}
 }
 

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"trustmap/internal/cli/screen"
+	"trustmap/propose"
 	"trustmap/scanners"
 	"trustmap/scanners/git"
 	"trustmap/scanners/transcript"
@@ -28,11 +31,7 @@ func blocked(c *console, ctx *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	store, err := writer.Open(ctx.String("settings"))
-	if err != nil {
-		return err
-	}
-	draft, err := store.Load()
+	draft, err := loadDraft(ctx)
 	if err != nil {
 		return err
 	}
@@ -51,7 +50,58 @@ func blocked(c *console, ctx *cli.Context) error {
 		return nil
 	}
 	c.printBlocked(rows)
-	return nil
+	canTick := c.terminal && screen.IsTerminal(os.Stdout) && !ctx.Bool("yes")
+	if !canTick || rows[0].Remedy != remedyTrust {
+		return nil
+	}
+	_ = c.out.Flush() // the list stays on the terminal behind the screen; the error comes again at the end
+	targets, err := tickBlocked(rows)
+	if err != nil || len(targets) == 0 {
+		return err
+	}
+	s, err := c.openForWriting(ctx, query.Roots, false)
+	if err != nil {
+		return err
+	}
+	c.say("")
+	return s.trust(targets)
+}
+
+// tickBlocked returns the destinations that the user ticks. None is ticked for them, since a block may have been right.
+func tickBlocked(rows []*blockedRow) ([]propose.Target, error) {
+	list := &screen.List{Title: "Auto mode blocked these. Tick what is your team's own, to trust it."}
+	items := map[*blockedRow]*screen.Item{}
+	for _, r := range remedies {
+		section := &screen.Section{Title: remedyWords[r].title}
+		for _, row := range rowsWith(rows, r) {
+			items[row] = &screen.Item{Label: row.subject(), Reason: row.summary(), Warning: row.Reason}
+			if r != remedyTrust {
+				items[row].Refusal = remedyWords[r].next
+			}
+			section.Rows = append(section.Rows, screen.RowOf(items[row]))
+		}
+		list.Sections = append(list.Sections, section)
+	}
+	err := screen.Review(list)
+	if errors.Is(err, screen.ErrCancelled) {
+		return nil, nil // the user came to look
+	}
+	var targets []propose.Target
+	for _, row := range rows {
+		if items[row].Ticked {
+			targets = append(targets, propose.Target{Target: row.destination})
+		}
+	}
+	return targets, err
+}
+
+// loadDraft reads the settings and the state, for a command that may write neither.
+func loadDraft(ctx *cli.Context) (*writer.Draft, error) {
+	store, err := writer.Open(ctx.String("settings"))
+	if err != nil {
+		return nil, err
+	}
+	return store.Load()
 }
 
 func blockedQuery(ctx *cli.Context) (transcript.Query, error) {

@@ -130,3 +130,20 @@ func fixableBlocks(draft *writer.Draft, root string) int {
 	}
 	return fixable
 }
+
+// warnOfUnfixableBlocks says how many of the blocks in a proposal's repositories no tick can fix.
+func (c *console) warnOfUnfixableBlocks(draft *writer.Draft, proposal *propose.Proposal) {
+	var query transcript.Query
+	for _, repository := range proposal.Repositories {
+		query.Roots = append(query.Roots, git.WorkTrees(repository.Path)...)
+	}
+	if len(query.Roots) == 0 {
+		return
+	}
+	blocks := blocksIn(query)
+	all := count(len(blocks), "blocked call")
+	unfixable := slices.DeleteFunc(blocks, func(block scanners.Block) bool { return trustFixes(block, draft) })
+	if len(unfixable) > 0 {
+		c.warn("more trust cannot fix %d of %s; trustmap blocked says why", len(unfixable), all)
+	}
+}

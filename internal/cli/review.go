@@ -1,33 +1,17 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	"trustmap/internal/cli/screen"
 	"trustmap/propose"
-	"trustmap/scanners/finding"
 	"trustmap/scanners/target"
 	"trustmap/writer"
-	"trustmap/writer/entry"
-	"trustmap/writer/state"
 )
 
-var kindTitles = map[target.Kind]string{
-	target.SourceControl: "Source control", target.Cloud: "Cloud accounts", target.Domain: "Domains", target.Bucket: "Buckets", target.Registry: "Registries",
-}
-
-// groupOf is a target's kind and, for a host, its domain.
-func groupOf(t *propose.Target) string {
-	if identity := t.Identity(); t.Kind == target.Domain && identity.Platform == nil && !t.IsAddress() {
-		return "Domains under " + identity.Domain
-	}
-	return kindTitles[t.Kind]
-}
-
-// propose scans, and on a terminal asks about new orgs and shows the checklist.
+// propose scans, and on a terminal asks about new orgs and shows the review if a candidate needs one.
 func (s *session) propose(sv *survey, needsReview func(writer.Candidate) bool) (*propose.Proposal, error) {
 	sv.scan()
 	if s.asks() && len(sv.Clones) > 0 {
@@ -37,81 +21,116 @@ func (s *session) propose(sv *survey, needsReview func(writer.Candidate) bool) (
 	}
 	proposal := sv.judge()
 	s.warnOfSkipped(proposal)
-	if s.asks() {
-		return proposal, review(s.draft.Candidates(proposal), &sv.choice, needsReview)
+	if sv.transcripts {
+		s.warnOfUnfixableBlocks(s.draft, proposal)
 	}
-	return proposal, nil
+	if !s.asks() {
+		return proposal, nil
+	}
+	r := newReview(s.draft, proposal, sv.choice)
+	sv.choice.Review = map[string]bool{}
+	if !slices.ContainsFunc(r.candidates, needsReview) {
+		return proposal, nil
+	}
+	if err := screen.Review(r.list); err != nil {
+		return nil, err
+	}
+	sv.choice = r.choice()
+	return proposal, s.askAboutUser(proposal, &sv.choice)
 }
 
-// review shows the checklist if a candidate passes the test, and puts the ticks in the choice.
-func review(candidates []writer.Candidate, choice *writer.Choice, needsReview func(writer.Candidate) bool) error {
-	candidates = slices.DeleteFunc(candidates, func(c writer.Candidate) bool {
-		return slices.ContainsFunc(slices.Concat(choice.Trust, choice.Skip), func(t target.Target) bool { return t.Name == c.Name })
-	})
-	if choice.Review = map[string]bool{}; !slices.ContainsFunc(candidates, needsReview) {
+// review turns a proposal into a list to tick, and the ticks into a choice.
+type review struct {
+	draft      *writer.Draft
+	proposal   *propose.Proposal
+	given      writer.Choice      // on the command line and in the config file
+	candidates []writer.Candidate // those that it leaves open
+
+	list        *screen.List
+	items       map[string]*screen.Item         // by target
+	wholes      map[string]*screen.Item         // by wildcard, those that rows offer for a whole domain
+	protections map[*screen.Item]string         // their keys
+	questions   map[*screen.Row]propose.Holding // the domains that are asked about
+	keptOut     []string                        // declined hosts that are not in the list
+}
+
+// choice returns what was given, with what is ticked now.
+func (r *review) choice() writer.Choice {
+	choice := r.given
+	choice.Review = map[string]bool{}
+	for _, item := range r.list.Items() {
+		key, isProtection := r.protections[item]
+		switch {
+		case isProtection:
+			choice.Review[key] = item.Ticked
+		case !item.IsWildcard():
+			choice.Review[item.Name] = item.IsOn()
+		case item.IsCovered(): // neither needed nor declined
+		case item.Ticked || r.items[item.Name] != nil:
+			choice.Review[item.Name] = item.Ticked
+		}
+	}
+	choice.Answers = slices.Clone(choice.Answers)
+	for row := range r.list.Rows() {
+		if domain, ok := r.questions[row]; ok && row.Yes {
+			choice.Answers = append(choice.Answers, domain)
+		}
+	}
+	return choice
+}
+
+// advise says what of the ticks has no room, and which wildcard would make some.
+func (r *review) advise() func() screen.Advice {
+	choice := r.choice()
+	return func() screen.Advice {
+		room := r.draft.Room(r.proposal, choice)
+		if len(room.LeftOut) == 0 {
+			return screen.Advice{}
+		}
+		advice := screen.Advice{Warning: fmt.Sprintf("There is no room for %d of the ticked targets.", len(room.LeftOut))}
+		if offer := r.wildcardItem(room.Wildcard); offer != nil && offer.Refusal == "" {
+			advice.Offer, advice.Gain = offer, fmt.Sprintf("which covers %d of them", room.Covered)
+		}
+		return advice
+	}
+}
+
+// wildcardItem returns a new item for a wildcard, or nil if that is never trusted.
+func (r *review) wildcardItem(name string) *screen.Item {
+	t, err := target.ParseTrusted(name)
+	if err != nil || !t.IsWildcard() || propose.IsVendors(t) {
 		return nil
 	}
-	groups, best := map[string]string{}, map[string]propose.Verdict{}
-	for _, c := range candidates {
-		groups[c.Name] = groupOf(c.Target)
-		best[groups[c.Name]] = max(best[groups[c.Name]], c.Verdict)
+	return &screen.Item{
+		Label: t.Name, Name: t.Name, Refusal: r.refusalOf(t.Name),
+		Reason: "every host under it, also those of customers or other teams",
 	}
-	for _, c := range candidates {
-		if c.Purpose == finding.Blocked && c.Verdict == propose.Unsure {
-			groups[c.Name] = blockedGroup
-		}
-	}
-	order := func(c writer.Candidate) int {
-		if groups[c.Name] == blockedGroup {
-			return -1
-		}
-		return slices.Index(target.Kinds, c.Kind)
-	}
-	slices.SortStableFunc(candidates, func(a, b writer.Candidate) int {
-		return cmp.Or(order(a)-order(b), cmp.Compare(best[groups[b.Name]], best[groups[a.Name]]), cmp.Compare(groups[a.Name], groups[b.Name]), cmp.Compare(b.Verdict, a.Verdict))
-	})
-	items := make([]screen.Item, len(candidates))
-	for i, c := range candidates {
-		items[i] = screen.Item{Group: groups[c.Name], Label: label(c.Target), Reason: reason(c.Target), Place: screen.Safe(firstPlace(c.Target))}
-		switch {
-		case c.Status == state.Declined:
-			items[i].Tag = "declined before"
-		case c.Verdict == propose.Unsure:
-			items[i].Tag = "unsure"
-		default:
-			items[i].Ticked = true
-		}
-	}
-	if err := screen.Checklist("Tick what is your team's own. Auto mode will trust it in all your projects.", items); err != nil {
-		return err
-	}
-	for i, item := range items {
-		choice.Review[candidates[i].Name] = item.Ticked
-	}
-	return nil
 }
 
-const blockedGroup = "Blocked by auto mode"
-
-func label(t *propose.Target) string {
-	if t.Endpoint != "" {
-		return t.Name + " at " + t.Endpoint
+// refusalOf returns why a wildcard cannot be ticked here, or "".
+func (r *review) refusalOf(wildcard string) string {
+	for _, host := range r.keptOut {
+		if target.Covers(wildcard, host) {
+			return fmt.Sprintf("%s would take in %s, which you declined. To trust that again: trustmap trust %[2]s", wildcard, host)
+		}
 	}
-	return t.Name
+	return ""
 }
 
-func reason(t *propose.Target) string {
-	if hosts := t.Replaces; len(hosts) > 4 {
-		return fmt.Sprintf("%s; replaces %s and %d more", t.Reason, strings.Join(hosts[:3], ", "), len(hosts)-3)
-	} else if len(hosts) > 0 {
-		return t.Reason + "; replaces " + entry.List(hosts)
+// hostsKeptOut returns the hosts that the user declined or skips, and cannot tick in this review.
+func (r *review) hostsKeptOut() []string {
+	hosts := map[string]bool{}
+	for _, name := range declinedIn(r.draft) {
+		hosts[name] = true
 	}
-	return t.Reason
-}
-
-func firstPlace(t *propose.Target) string {
-	if len(t.Evidence) == 0 {
-		return ""
+	for _, t := range r.given.Skip {
+		hosts[t.Name] = true
 	}
-	return fmt.Sprintf("%s:%d", t.Evidence[0].Place(), t.Evidence[0].Line)
+	for _, c := range r.candidates {
+		delete(hosts, c.Name)
+	}
+	for _, t := range r.given.Trust {
+		delete(hosts, t.Name)
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(hosts)), func(name string) bool { return target.Target{Name: name}.IsWildcard() })
 }

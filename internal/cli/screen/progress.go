@@ -14,15 +14,20 @@ func Progress(text func() string) (stop func()) {
 	stopped, cleared := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(cleared)
-		for erase := ""; ; erase = "\r\x1b[K" {
+		erase := "" // nothing, until something has been shown
+		for {
 			select {
 			case <-stopped:
 				fmt.Fprint(os.Stderr, erase)
 				return
 			case <-time.After(200 * time.Millisecond):
 				fmt.Fprint(os.Stderr, erase, Safe(text()))
+				erase = "\r\x1b[K"
 			}
 		}
 	}()
-	return func() { close(stopped); <-cleared }
+	return func() {
+		close(stopped)
+		<-cleared
+	}
 }

@@ -1,4 +1,4 @@
-// Package screen holds what trustmap draws on a terminal: safe text, colours and the checklist.
+// Package screen holds what trustmap draws on a terminal: safe text, colours, the checklist and the form.
 package screen
 
 import (
@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
 	"trustmap/internal/secret"
@@ -24,12 +25,15 @@ func Safe(text string) string {
 
 // SafeJSON returns JSON with the same values, in which nothing can drive a terminal or reorder a line.
 func SafeJSON(text string) string {
-	return escaped(text, func(r rune) bool { return r != '\n' && isUnsafe(r) }, func(r rune) (escape string) {
-		for _, unit := range utf16.AppendRune(nil, r) {
-			escape += fmt.Sprintf(`\u%04x`, unit)
-		}
-		return escape
-	})
+	return escaped(text, func(r rune) bool { return r != '\n' && isUnsafe(r) }, escapeAsJSON)
+}
+
+func escapeAsJSON(r rune) string {
+	escape := ""
+	for _, unit := range utf16.AppendRune(nil, r) {
+		escape += fmt.Sprintf(`\u%04x`, unit)
+	}
+	return escape
 }
 
 func escaped(text string, needs func(rune) bool, escape func(rune) string) string {
@@ -85,16 +89,43 @@ const (
 
 // Paint shows a text in a style.
 func (c Colours) Paint(style Style, text string) string {
-	if !c || text == "" {
+	if !c || style == "" || text == "" {
 		return text
 	}
 	return "\x1b[" + string(style) + "m" + text + "\x1b[m"
 }
 
+// wrapped breaks a text between words, and paints each line. It breaks a name only if that is longer than a line.
+func (c Colours) wrapped(style Style, text string, width int) []string {
+	var filled []string
+	for word := range strings.FieldsSeq(text) {
+		last := len(filled) - 1
+		if last >= 0 && ansi.StringWidth(filled[last]+" "+word) <= width {
+			filled[last] += " " + word
+		} else {
+			filled = append(filled, strings.Split(ansi.Hardwrap(word, width, true), "\n")...)
+		}
+	}
+	for i := range filled {
+		filled[i] = c.Paint(style, filled[i])
+	}
+	return filled
+}
+
 // CutStart shortens a path to a width, keeping its end.
 func CutStart(text string, width int) string {
-	if runes := []rune(text); len(runes) > width && width > 1 {
-		return "…" + string(runes[len(runes)-width+1:])
+	excess := ansi.StringWidth(text) - width
+	if excess <= 0 {
+		return text
 	}
-	return text
+	return ansi.TruncateLeft(text, excess+1, "…")
+}
+
+// cutMiddle shortens a name to a width. Most is kept of its end, which says whose it is.
+func cutMiddle(text string, width int) string {
+	if ansi.StringWidth(text) <= width {
+		return text
+	}
+	kept := width / 3
+	return ansi.Truncate(text, kept, "") + CutStart(text, width-kept)
 }
