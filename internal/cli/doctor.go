@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/urfave/cli/v2"
 
@@ -29,32 +30,35 @@ func examine(c *console, ctx *cli.Context) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, textfile.Cause(err))
 	}
-	patient := doctor.Patient{Project: cmp.Or(git.Root(dir), dir)}
-	if patient.Settings, err = settings.Locate(ctx.String("settings")); err != nil {
+	file, err := settings.Locate(ctx.String("settings"))
+	if err != nil {
 		return err
 	}
-	// A home, or a folder that only happens to be the working directory, is no project to scan.
+	patient := doctor.Patient{Settings: file, Project: cmp.Or(git.Root(dir), dir)}
 	var projects []string
-	if home, _ := os.UserHomeDir(); !settings.Inside(home, []string{patient.Project}) && (git.IsRoot(patient.Project) || ctx.Args().Present()) {
+	if isProject(patient.Project, ctx.Args().Present()) {
 		projects = []string{patient.Project}
 	}
-	if _, _, invalid := patient.Settings.Read(); ctx.Bool("fix") && invalid == nil {
+	if _, _, invalid := file.Read(); ctx.Bool("fix") && invalid == nil {
 		if err := fix(*c, ctx, projects); err != nil {
 			return err
 		}
 	}
-	facts := make(chan []finding.Fact, 1)
-	go func() {
-		defer close(facts)
-		for _, root := range projects {
-			facts <- scanners.Scan(git.CurrentUser().Open(root)).Facts
-		}
-	}()
+
+	var facts []finding.Fact
+	var scans sync.WaitGroup
+	for _, root := range projects {
+		scans.Go(func() { facts = scanners.Scan(git.CurrentUser().Open(root)).Facts })
+	}
+	patient.Scoped = scopedOrgs(ctx)
 	if !ctx.Bool("no-verify") {
 		patient.Answers = doctor.Ask(claude.Find(append(repositoryHere(), projects...)))
 	}
 	report := doctor.Examine(patient)
-	if report.Suggest(<-facts); ctx.Bool("json") {
+	scans.Wait()
+	report.Suggest(facts)
+
+	if ctx.Bool("json") {
 		err = c.json(report)
 	} else {
 		c.printExamination(report)
@@ -63,6 +67,21 @@ func examine(c *console, ctx *cli.Context) error {
 		return errAttention
 	}
 	return err
+}
+
+// isProject is false for a home, and for a folder that only happens to be the working directory.
+func isProject(dir string, named bool) bool {
+	home, _ := os.UserHomeDir()
+	return !settings.Inside(home, []string{dir}) && (named || git.IsRoot(dir))
+}
+
+// scopedOrgs returns none where the state cannot be read, since the settings are worth examining all the same.
+func scopedOrgs(ctx *cli.Context) []writer.ScopedOrg {
+	draft, err := loadDraft(ctx)
+	if err != nil {
+		return nil
+	}
+	return draft.ScopedOrgs()
 }
 
 // fix restores "$defaults" and nothing else. With --json, its diff keeps out of the way of the report.
@@ -81,32 +100,17 @@ func fix(c console, ctx *cli.Context, projects []string) error {
 func (c *console) printExamination(r *doctor.Report) {
 	c.paint(screen.Bold, "%s", settings.Short(r.Settings))
 	for _, list := range r.Lists {
-		line := fmt.Sprintf("  %-12s %2d built-in %s, %d yours, %d trustmap's", list.List, list.BuiltIn, list.Defaults, list.Users, list.Trustmap)
-		if list.Managed > 0 {
-			line += fmt.Sprintf(", %d managed", list.Managed)
-		}
-		if list.InEffect != nil {
-			line += fmt.Sprintf("; %d in effect", *list.InEffect)
-		}
-		c.paint(map[string]screen.Style{"dropped": screen.Red}[list.Defaults], "%s", line)
+		c.printSummary(list)
 	}
-	effect := map[bool]string{true: "is in effect", false: "is NOT in effect"}[r.InEffect]
-	switch {
-	case r.Client == nil && !r.InEffect:
-		c.say("  The block %s.", effect)
-	case r.Client == nil:
-		c.paint(screen.Dim, "  Claude Code was not asked; the built-in counts are those of %s.", settings.MeasuredVersion)
-	case r.Client.Error != "":
-		c.say("  Claude Code %s gave no answer (%s).", r.Client.Version, r.Client.Error)
-	case !r.InEffect || slices.ContainsFunc(r.Lists, func(l doctor.Summary) bool { return l.InEffect != nil }):
-		c.say("  Claude Code %s: the block %s.", r.Client.Version, effect)
-	default:
-		c.say("  Claude Code %s reads this file only when given it with --settings.", r.Client.Version)
+	for _, scope := range r.Scoped {
+		c.say("  %s has %s in its own projects only, through trustmap run.", scope.Org, count(scope.Entries, "entry"))
 	}
+	c.printEffect(r)
 	for _, f := range r.Findings {
 		c.printFinding(f)
 	}
-	if c.say(""); !r.HasProblems() {
+	c.say("")
+	if !r.HasProblems() {
 		c.paint(screen.Green, "No problems found.")
 	}
 	for _, suggestion := range r.Suggestions {
@@ -120,8 +124,59 @@ func (c *console) printExamination(r *doctor.Report) {
 	}
 }
 
+func (c *console) printSummary(list doctor.Summary) {
+	line := fmt.Sprintf("  %-12s %2d built-in %s, %d yours, %d trustmap's",
+		list.List, list.BuiltIn, list.Defaults, list.Users, list.Trustmap)
+	if list.Managed > 0 {
+		line += fmt.Sprintf(", %d managed", list.Managed)
+	}
+	if list.InEffect != nil {
+		line += fmt.Sprintf("; %d in effect", *list.InEffect)
+	}
+	if list.Defaults == doctor.Dropped {
+		c.paint(screen.Red, "%s", line)
+	} else {
+		c.say("%s", line)
+	}
+}
+
+func (c *console) printEffect(r *doctor.Report) {
+	wasCounted := slices.ContainsFunc(r.Lists, func(list doctor.Summary) bool { return list.InEffect != nil })
+	switch {
+	case r.Client == nil && !r.InEffect:
+		c.say("  The block is NOT in effect.")
+	case r.Client == nil:
+		c.paint(screen.Dim, "  Claude Code was not asked; the built-in counts are those of %s.", settings.MeasuredVersion)
+	case r.Client.Error != "":
+		c.say("  Claude Code %s gave no answer (%s).", r.Client.Version, r.Client.Error)
+	case !r.InEffect:
+		c.say("  Claude Code %s: the block is NOT in effect.", r.Client.Version)
+	case wasCounted:
+		c.say("  Claude Code %s: the block is in effect.", r.Client.Version)
+	default:
+		c.say("  Claude Code %s reads this file only when given it with --settings.", r.Client.Version)
+	}
+}
+
 func (c *console) printFinding(f doctor.Finding) {
+	style := screen.Yellow
+	if f.Level == doctor.Problem {
+		style = screen.Red
+	}
+	c.say("")
+	c.paint(style, "%s: %s", f.Level, placeOfFinding(f))
+	if f.Text != "" {
+		c.paint(screen.Dim, "  %s", f.Text)
+	}
+	c.say("  %s", f.Message)
+	c.say("  fix: %s", f.Fix)
+}
+
+func placeOfFinding(f doctor.Finding) string {
 	place := settings.Short(f.File)
+	if f.Org != "" {
+		place = "the entries of " + f.Org
+	}
 	if f.Line > 0 {
 		place += fmt.Sprintf(":%d:%d", f.Line, f.Column)
 	}
@@ -131,11 +186,5 @@ func (c *console) printFinding(f doctor.Finding) {
 	if f.Entry > 0 {
 		place += fmt.Sprintf(", entry %d", f.Entry)
 	}
-	c.say("")
-	c.paint(map[doctor.Level]screen.Style{doctor.Problem: screen.Red, doctor.Advice: screen.Yellow}[f.Level], "%s: %s", f.Level, place)
-	if f.Text != "" {
-		c.paint(screen.Dim, "  %s", f.Text)
-	}
-	c.say("  %s", f.Message)
-	c.say("  fix: %s", f.Fix)
+	return place
 }

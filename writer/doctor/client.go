@@ -48,25 +48,27 @@ func (r *Report) checkWithClient(p Patient) {
 	if p.Answers == nil {
 		return
 	}
-	if r.Client = (&Client{Version: p.Answers.version}); p.Answers.err != nil {
+	r.Client = &Client{Version: p.Answers.version}
+	if p.Answers.err != nil {
 		r.Client.Error = p.Answers.err.Error()
 		return
 	}
 	if !p.Settings.IsUsers || r.document == nil {
 		return // the client's lists come from the user's own file
 	}
-	foreseen, hasEntries, lacksSome := !r.InEffect, false, false
-	for i := range r.Lists {
-		list, count := r.Lists[i].List, len(p.Answers.config[r.Lists[i].List])
-		r.Lists[i].InEffect = &count
-		hasEntries = hasEntries || len(withoutDefaults(r.document.List(list))) > 0
-		lacksSome = lacksSome || p.Answers.config.Lacks(list, r.document.List(list))
+	foreseen := !r.InEffect
+	hasEntries, lacksSome := false, false
+	for i, summary := range r.Lists {
+		entries := r.document.List(summary.List)
+		r.Lists[i].InEffect = new(len(p.Answers.config[summary.List]))
+		hasEntries = hasEntries || len(withoutDefaults(entries)) > 0
+		lacksSome = lacksSome || p.Answers.config.Lacks(summary.List, entries)
 	}
 	if hasEntries {
 		r.InEffect = !lacksSome
 	}
 	if lacksSome && !foreseen {
-		r.add(p.Settings, Finding{Level: Problem, Check: "not-in-effect", Message: "the installed Claude Code is ignoring this file's entries",
-			Fix: "look for a setting of the wrong type anywhere in the file (`claude doctor` lists them), or for a policy that displaces it"})
+		r.add(p.Settings, problem("not-in-effect", "the installed Claude Code is ignoring this file's entries",
+			"look for a setting of the wrong type anywhere in the file (`claude doctor` lists them), or for a policy that displaces it"))
 	}
 }

@@ -2,12 +2,10 @@
 package doctor
 
 import (
-	"errors"
-	"path/filepath"
 	"slices"
 
 	"trustmap/internal/secret"
-	"trustmap/internal/textfile"
+	"trustmap/writer"
 	"trustmap/writer/entry"
 	"trustmap/writer/settings"
 )
@@ -28,6 +26,7 @@ type Finding struct {
 	File    string `json:"file"`
 	Line    int    `json:"line,omitempty"`
 	Column  int    `json:"column,omitempty"`
+	Org     string `json:"org,omitempty"` // for an entry that is kept out of the settings
 	List    string `json:"list,omitempty"`
 	Entry   int    `json:"entry,omitempty"` // counted from 1
 	Text    string `json:"text,omitempty"`  // how the entry starts, unless it holds a credential
@@ -35,17 +34,37 @@ type Finding struct {
 	Fix     string `json:"fix"`
 }
 
+func problem(check, message, fix string) Finding {
+	return Finding{Level: Problem, Check: check, Message: message, Fix: fix}
+}
+
+func advice(check, message, fix string) Finding {
+	return Finding{Level: Advice, Check: check, Message: message, Fix: fix}
+}
+
+// What has become of a list's built-in entries.
+const (
+	Kept       = "kept"
+	SpelledOut = "spelled out"
+	Dropped    = "dropped"
+)
+
 // Summary is what one list of the user's settings holds.
 type Summary struct {
-	List string `json:"list"`
-	// Defaults is "kept", "spelled out" or "dropped".
-	Defaults string `json:"defaults"`
+	List     string `json:"list"`
+	Defaults string `json:"defaults"` // Kept, SpelledOut or Dropped
 	BuiltIn  int    `json:"built_in"`
 	Users    int    `json:"users"`
 	Trustmap int    `json:"trustmap"`
 	Managed  int    `json:"managed"`
 	// InEffect is how many entries the installed client has in all.
 	InEffect *int `json:"in_effect,omitempty"`
+}
+
+// Scope is an org whose entries Claude Code gets only through trustmap run.
+type Scope struct {
+	Org     string `json:"org"`
+	Entries int    `json:"entries"`
 }
 
 // Report is the result of an examination.
@@ -56,6 +75,7 @@ type Report struct {
 	InEffect    bool         `json:"in_effect"`
 	Client      *Client      `json:"client"`
 	Lists       []Summary    `json:"lists"`
+	Scoped      []Scope      `json:"scoped,omitempty"`
 	Findings    []Finding    `json:"findings"`
 	Suggestions []Suggestion `json:"suggestions"`
 
@@ -76,25 +96,18 @@ func (r *Report) HasOwnRules() bool {
 type Patient struct {
 	Settings settings.File
 	Project  string // the root of the repository at hand
+	Scoped   []writer.ScopedOrg
 	// Answers are the installed client's, or nil.
 	Answers *Answers
 }
 
-// Examine checks the settings, the managed settings that can be read, and the files whose block is never read.
+// Examine checks the settings, the managed settings that can be read, the entries of orgs with project scope, and the
+// files whose block is never read.
 func Examine(p Patient) *Report {
 	r := &Report{Version: 1, Settings: p.Settings.Path, Findings: []Finding{}, Suggestions: []Suggestion{}, Lists: []Summary{}}
 	r.document, r.InEffect = r.checkFile(p.Settings, p.Answers)
-	managed := map[string]int{}
-	for _, file := range settings.Managed() {
-		if _, err := file.Content(); err != nil || file.Real == p.Settings.Real {
-			continue
-		}
-		if document, _ := r.checkFile(file, p.Answers); document != nil {
-			for _, list := range settings.Lists {
-				managed[list] += len(withoutDefaults(document.List(list)))
-			}
-		}
-	}
+	managed := r.checkManaged(p)
+	r.checkScoped(p)
 	r.checkIgnoredFiles(p)
 	if r.document != nil {
 		for _, list := range settings.Lists {
@@ -102,8 +115,19 @@ func Examine(p Patient) *Report {
 		}
 	}
 	r.checkWithClient(p)
-	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return len(b.Level) - len(a.Level) }) // problems first
+	levels := []Level{Problem, Advice}
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return slices.Index(levels, a.Level) - slices.Index(levels, b.Level) })
 	return r
+}
+
+func (r *Report) checkScoped(p Patient) {
+	for _, scoped := range p.Scoped {
+		r.Scoped = append(r.Scoped, Scope{scoped.Org, len(scoped.Entries)})
+		for _, f := range checkEntries(settings.Environment, scoped.Entries) {
+			f.Org = scoped.Org
+			r.add(p.Settings, f)
+		}
+	}
 }
 
 func withoutDefaults(entries []string) []string {
@@ -111,14 +135,14 @@ func withoutDefaults(entries []string) []string {
 }
 
 func summarise(list string, entries []string, builtIn, managed int) Summary {
-	s := Summary{List: list, Defaults: "dropped", BuiltIn: builtIn, Managed: managed}
+	s := Summary{List: list, Defaults: Dropped, BuiltIn: builtIn, Managed: managed}
 	if len(entries) == 0 || slices.Contains(entries, settings.Defaults) {
-		s.Defaults = "kept"
+		s.Defaults = Kept
 	} else if settings.KeepsDefaults(list, entries) {
-		s.Defaults = "spelled out"
+		s.Defaults = SpelledOut
 	}
 	for _, text := range withoutDefaults(entries) {
-		if _, ours := entry.Read(text); ours && list == settings.Environment {
+		if list == settings.Environment && isTrustmaps(text) {
 			s.Trustmap++
 		} else {
 			s.Users++
@@ -127,53 +151,14 @@ func summarise(list string, entries []string, builtIn, managed int) Summary {
 	return s
 }
 
+func isTrustmaps(text string) bool {
+	_, ok := entry.Read(text)
+	return ok
+}
+
 func (r *Report) add(file settings.File, findings ...Finding) {
 	for _, f := range findings {
 		f.File, f.Message = file.Path, secret.Redact(f.Message)
 		r.Findings = append(r.Findings, f)
-	}
-}
-
-// checkFile returns the file's document if it is valid, and whether Claude Code would read it.
-func (r *Report) checkFile(file settings.File, answers *Answers) (document *settings.Document, read bool) {
-	content, document, err := file.Read()
-	if invalid, ok := errors.AsType[*settings.Invalid](err); ok {
-		r.add(file, Finding{Level: Problem, Check: "invalid", Line: invalid.Line, Column: invalid.Column, List: invalid.List,
-			Message: invalid.Problem + "; Claude Code ignores the whole file", Fix: "correct the file at that place"})
-		return nil, false
-	} else if err != nil {
-		r.add(file, Finding{Level: Problem, Check: "unreadable", Message: textfile.Cause(errors.Unwrap(err)).Error(), Fix: "make it a readable file of at most 16 MiB"})
-		return nil, false
-	}
-	wrongTypes := checkOtherTypes(document)
-	r.add(file, wrongTypes...)
-	r.add(file, checkKeys(document)...)
-	r.add(file, checkFileHabits(content, document)...)
-	for _, list := range settings.Lists {
-		r.add(file, checkList(list, document.List(list), answers.builtIn(list))...)
-	}
-	return document, len(wrongTypes) == 0
-}
-
-func (r *Report) checkIgnoredFiles(p Patient) {
-	var paths []string
-	if dir, err := settings.ConfigDir(); err == nil {
-		paths = append(paths, filepath.Join(dir, "settings.local.json"))
-	}
-	for _, name := range settings.ProjectFiles {
-		if path := filepath.Join(p.Project, ".claude", name); !slices.Contains(paths, path) {
-			paths = append(paths, path)
-		}
-	}
-	for i, path := range paths {
-		file, err := settings.Locate(path)
-		// A repository's link may lead anywhere, so it is followed only within the repository.
-		if err != nil || file.IsUsers || i > 0 && (!file.IsIgnored([]string{p.Project}) || !settings.Inside(file.Real, []string{p.Project})) {
-			continue
-		}
-		if content, _ := file.Content(); settings.MentionsBlock(content) {
-			r.add(file, Finding{Level: Problem, Check: "ignored-file", Message: "Claude Code never reads " + settings.Block + " from this file",
-				Fix: "read the entries, add those you agree with by `trustmap add LIST TEXT`, and delete the block here"})
-		}
 	}
 }

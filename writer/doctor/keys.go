@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,21 +11,51 @@ import (
 	"trustmap/writer/settings"
 )
 
-// otherTypes are the kinds, as settings.Document.Value gives them, of the settings that people edit most. Only the
-// client knows the whole schema.
-var otherTypes = []struct {
-	path []string
-	kind byte
-}{
-	{[]string{"model"}, '"'}, {[]string{"env"}, '{'}, {[]string{"permissions"}, '{'},
+// valueType is a type of JSON value.
+type valueType struct {
+	kinds string // as settings.Document.Value gives them
+	name  string
 }
 
-func checkOtherTypes(d *settings.Document) (findings []Finding) {
+var (
+	aString  = valueType{`"`, "a string"}
+	aNumber  = valueType{"0", "a number"}
+	aBoolean = valueType{"tf", "true or false"}
+	aList    = valueType{"[", "a list"}
+	anObject = valueType{"{", "an object"}
+)
+
+// otherTypes are those of the settings that people edit most. Only the client knows the whole schema.
+var otherTypes = []struct {
+	path string
+	want valueType
+}{
+	{"model", aString},
+	{"outputStyle", aString},
+	{"apiKeyHelper", aString},
+	{"cleanupPeriodDays", aNumber},
+	{"includeCoAuthoredBy", aBoolean},
+	{"env", anObject},
+	{"enabledPlugins", anObject},
+	{"statusLine", anObject},
+	{"sandbox", anObject},
+	{"sandbox.enabled", aBoolean},
+	{"permissions", anObject},
+	{"permissions.allow", aList},
+	{"permissions.ask", aList},
+	{"permissions.deny", aList},
+	{"permissions.additionalDirectories", aList},
+	{"permissions.defaultMode", aString},
+}
+
+func checkOtherTypes(d *settings.Document) []Finding {
+	var findings []Finding
 	for _, setting := range otherTypes {
-		if kind, _ := d.Value(setting.path...); kind != 0 && kind != setting.kind {
-			name, want := strings.Join(setting.path, "."), map[byte]string{'"': "a string", '{': "an object"}[setting.kind]
-			findings = append(findings, Finding{Level: Problem, Check: "wrong-type",
-				Message: name + " is not " + want + "; Claude Code ignores the whole file", Fix: "make " + name + " " + want + ", or remove it"})
+		kind, _ := d.Value(strings.Split(setting.path, ".")...)
+		if kind != 0 && strings.IndexByte(setting.want.kinds, kind) < 0 {
+			findings = append(findings, problem("wrong-type",
+				setting.path+" is not "+setting.want.name+"; Claude Code ignores the whole file",
+				"make "+setting.path+" "+setting.want.name+", or remove it"))
 		}
 	}
 	return findings
@@ -33,12 +64,14 @@ func checkOtherTypes(d *settings.Document) (findings []Finding) {
 // otherNames are what people call the block's keys, beyond another spelling of the same words.
 var otherNames = map[string]string{
 	"env": settings.Environment, "trust": settings.Environment, "trusted": settings.Environment, "entorno": settings.Environment,
-	"deny": settings.SoftDeny, "block": settings.SoftDeny, "ask": settings.SoftDeny, "allowed": settings.Allow, "allowlist": settings.Allow,
+	"deny": settings.SoftDeny, "block": settings.SoftDeny, "ask": settings.SoftDeny,
+	"allowed": settings.Allow, "allowlist": settings.Allow,
 }
 
 func squeezed(key string) string { return strings.Join(table.Split(key), "") }
 
-func meant(key string, known []string) string {
+// meant returns the known key that a key is a misspelling of, or "".
+func meant(key string, known ...string) string {
 	for _, name := range known {
 		if settings.IsNear(squeezed(key), squeezed(name)) {
 			return name
@@ -47,29 +80,31 @@ func meant(key string, known []string) string {
 	return ""
 }
 
-func checkKeys(d *settings.Document) (findings []Finding) {
+func checkKeys(d *settings.Document) []Finding {
+	var findings []Finding
 	unknown := func(key, fix string) {
-		findings = append(findings, Finding{Level: Problem, Check: "unknown-key", Message: fmt.Sprintf("Claude Code ignores the key %.60q", key), Fix: fix})
+		findings = append(findings, problem("unknown-key", fmt.Sprintf("Claude Code ignores the key %.60q", key), fix))
 	}
 	known := append(slices.Clone(settings.Lists), settings.Switch)
 	for _, key := range d.Keys(settings.Block) {
-		switch right := meant(key, known); {
+		right := cmp.Or(meant(key, known...), otherNames[squeezed(key)])
+		switch {
 		case slices.Contains(known, key):
 		case right != "":
 			unknown(settings.Block+"."+key, "rename it to "+right)
-		case otherNames[squeezed(key)] != "":
-			unknown(settings.Block+"."+key, "rename it to "+otherNames[squeezed(key)])
 		default:
 			unknown(settings.Block+"."+key, "use one of "+strings.Join(known, ", "))
 		}
 	}
 	for _, key := range d.Keys() {
-		if key != settings.Block && meant(key, []string{settings.Block}) != "" {
+		inner, isDotted := strings.CutPrefix(key, settings.Block+".")
+		switch {
+		case key != settings.Block && meant(key, settings.Block) != "":
 			unknown(key, "rename it to "+settings.Block)
-		} else if kind, _ := d.Value(key); kind == '[' && slices.Contains(settings.Lists, key) && key != settings.Allow {
+		case isMisplacedList(d, key):
 			unknown(key, "move it into "+settings.Block)
-		} else if list, ok := strings.CutPrefix(key, settings.Block+"."); ok {
-			unknown(key, "write it as "+list+" inside an "+settings.Block+" object")
+		case isDotted:
+			unknown(key, "write it as "+inner+" inside an "+settings.Block+" object")
 		}
 	}
 	if d.Has("permissions", settings.Block) {
@@ -78,23 +113,32 @@ func checkKeys(d *settings.Document) (findings []Finding) {
 	return findings
 }
 
-func checkFileHabits(content []byte, d *settings.Document) (findings []Finding) {
-	advise := func(check, message, fix string) {
-		findings = append(findings, Finding{Level: Advice, Check: check, Message: message, Fix: fix})
+// isMisplacedList passes over allow, which is as likely to be meant for permissions.
+func isMisplacedList(d *settings.Document, key string) bool {
+	if key == settings.Allow || !slices.Contains(settings.Lists, key) {
+		return false
 	}
-	for _, path := range [][]string{{"disableAutoMode"}, {"permissions", "disableAutoMode"}} {
-		if _, value := d.Value(path...); value == "disable" {
-			advise("switched-off", strings.Join(path, ".")+" switches auto mode off", "remove it if you want auto mode")
+	kind, _ := d.Value(key)
+	return kind == '['
+}
+
+func checkFileHabits(content []byte, d *settings.Document) []Finding {
+	var findings []Finding
+	for _, path := range []string{"disableAutoMode", "permissions.disableAutoMode"} {
+		if _, value := d.Value(strings.Split(path, ".")...); value == "disable" {
+			findings = append(findings, advice("switched-off", path+" switches auto mode off", "remove it if you want auto mode"))
 		}
 	}
 	keys := slices.Concat(d.Keys(), d.Keys(settings.Block))
 	for _, name := range append([]string{settings.Block}, settings.Lists...) {
-		if first := slices.Index(keys, name); first >= 0 && slices.Contains(keys[first+1:], name) {
-			advise("repeated-key", name+" is given twice, and only the last counts", "merge the two")
+		first := slices.Index(keys, name)
+		if first >= 0 && slices.Contains(keys[first+1:], name) {
+			findings = append(findings, advice("repeated-key", name+" is given twice, and only the last counts", "merge the two"))
 		}
 	}
 	if len(bytes.TrimSpace(content)) > 0 && !bytes.Equal(content, d.Bytes()) {
-		advise("byte-order-mark", "the file starts with a byte-order mark, which the desktop app is reported to reject", "save it as plain UTF-8")
+		findings = append(findings, advice("byte-order-mark",
+			"the file starts with a byte-order mark, which the desktop app is reported to reject", "save it as plain UTF-8"))
 	}
 	return findings
 }

@@ -25,7 +25,8 @@ var suggestions = map[finding.Topic]struct{ reason, rule string }{
 	},
 	finding.ProductionIaC: {
 		"the repository has a production environment in TOOL",
-		"Never use TOOL to apply, destroy or edit the state of a production environment. Plans, previews and throwaway local environments are exempt",
+		"Never use TOOL to apply, destroy or edit the state of a production environment. " +
+			"Plans, previews and throwaway local environments are exempt",
 	},
 }
 
@@ -37,9 +38,7 @@ func (r *Report) Suggest(facts []finding.Fact) {
 	}
 	for _, fact := range facts {
 		wording, ok := suggestions[fact.Topic]
-		if !ok || slices.ContainsFunc(rules, func(rule string) bool {
-			return strings.Contains(strings.ToLower(rule), strings.ToLower(fact.Name)) && settings.SpelledOut(settings.SoftDeny, []string{rule}) == 0
-		}) {
+		if !ok || slices.ContainsFunc(rules, func(rule string) bool { return isOwnRuleOn(rule, fact.Name) }) {
 			continue
 		}
 		text := strings.ReplaceAll(wording.rule, "TOOL", fact.Name)
@@ -48,4 +47,10 @@ func (r *Report) Suggest(facts []finding.Fact) {
 			Command: "trustmap add " + settings.SoftDeny + ` "` + text + `"`,
 		})
 	}
+}
+
+// isOwnRuleOn reports whether a rule names a tool, and is not a copy of a built-in one.
+func isOwnRuleOn(rule, tool string) bool {
+	isBuiltIn := settings.SpelledOut(settings.SoftDeny, []string{rule}) > 0
+	return !isBuiltIn && strings.Contains(strings.ToLower(rule), strings.ToLower(tool))
 }
