@@ -48,10 +48,6 @@ func isTestData(r reader.Reader) bool {
 	return r.Purpose == finding.Sample && !configurationWords.Has(table.Split(path.Base(r.Path))...) || isData(r)
 }
 
-func describesAPI(text string) bool {
-	return table.MatchAny(`openapi:* swagger:* *"openapi":* *"swagger":*`, text[:min(len(text), 200)])
-}
-
 var notConfiguration = table.Set(`.md .rst .html .lock .dockerignore .ts .tsx .js .jsx .mjs .cjs .py .go .java .kt .cs .rs .php
 	.snap .png .jpg .svg .gz .zip .enc .gpg .age .patch .diff .bak .orig .tfstate .map`)
 

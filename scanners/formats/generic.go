@@ -13,7 +13,10 @@ import (
 func readYAML(r reader.Reader) error {
 	isInfrastructure := strings.Contains(r.Text, "apiVersion:") || strings.Contains(r.Text, "AWS::")
 	switch {
-	case !isInfrastructure && isData(r), describesAPI(r.Text):
+	case describesAPI(r.Text):
+		readAPIServers(r)
+		return nil
+	case !isInfrastructure && isData(r):
 		return nil
 	case isHelmTemplate(r) && strings.HasPrefix(path.Base(r.Path), "_"): // snippets, which Helm does not render
 		return nil
@@ -37,7 +40,11 @@ const maxRecords = 16 << 10
 func readJSON(r reader.Reader) error {
 	isRecords := strings.HasPrefix(strings.TrimSpace(r.Text), "[") && len(r.Text) > maxRecords
 	isVault := strings.HasPrefix(r.Text, "$ANSIBLE_VAULT;")
-	if isRecords || isVault || describesAPI(r.Text) || reader.IsDashboard(r.Text) {
+	switch {
+	case describesAPI(r.Text):
+		readAPIServers(r)
+		return nil
+	case isRecords || isVault || reader.IsDashboard(r.Text):
 		return nil
 	}
 	return each(r, parseJSON, func(document *tree.Node) { readDocument(r, document) })

@@ -66,7 +66,7 @@ func short(read func(reader.Reader) error) func(reader.Reader) error {
 func parseYAML(text string) ([]*tree.Node, error) {
 	blanked := vars.Blank(text)
 	documents, err := tree.YAML(blanked)
-	if err == nil || tree.IsTooMuch(err) {
+	if !tree.IsInvalid(err) {
 		return documents, err
 	}
 	for _, other := range []string{vars.Mask(blanked), text} { // blanking can upset the indentation of a text block

@@ -6,6 +6,7 @@ import (
 
 	"trustmap/internal/table"
 	"trustmap/scanners/reader"
+	"trustmap/scanners/tree"
 	"trustmap/scanners/vars"
 )
 
@@ -57,7 +58,12 @@ func readTemplate(r reader.Reader) error {
 	case ".json":
 		r.Text = vars.BlankJSON(r.Text)
 	}
-	return format.Read(r)
+	err := format.Read(r)
+	if tree.IsInvalid(err) { // only the filled-in file need be valid
+		r.Walk(tree.Leaf("", r.Text+"\n", 1))
+		return nil
+	}
+	return err
 }
 
 func formatByContent(text string) *Format {

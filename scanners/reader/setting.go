@@ -119,6 +119,10 @@ func (r Reader) byKey(text string, line int, k *keys.Key, role finding.Role) {
 			r.detail.Basis = firmest
 		}
 		r.host(text, line, k, role)
+	case keys.LikelyHost:
+		if !strings.ContainsAny(text, " /") && !isFileName(text) && !isCodeName(text) {
+			r.take(text, line, Host, role)
+		}
 	case keys.Nothing:
 	}
 }

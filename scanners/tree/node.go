@@ -23,16 +23,18 @@ var (
 	ErrTooMany = errors.New("holds over 500,000 values")
 )
 
-// IsTooMuch tells those from an error of syntax.
-func IsTooMuch(err error) bool { return errors.Is(err, ErrTooDeep) || errors.Is(err, ErrTooMany) }
+var errInvalid = errors.New("not valid")
 
 // Invalid is the error for a file that does not parse.
 func Invalid(line int, format string) error {
 	if line <= 0 {
-		return fmt.Errorf("not valid %s", format)
+		return fmt.Errorf("%w %s", errInvalid, format)
 	}
-	return fmt.Errorf("line %d: not valid %s", line, format)
+	return fmt.Errorf("line %d: %w %s", line, errInvalid, format)
 }
+
+// IsInvalid tells an error of syntax from one of size.
+func IsInvalid(err error) bool { return errors.Is(err, errInvalid) }
 
 // Kind is the shape of a Node.
 type Kind uint8

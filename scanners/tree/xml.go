@@ -13,9 +13,8 @@ func XML(text string) ([]*Node, error) {
 	if countAny(text, "<", "=") > maxValues {
 		return nil, ErrTooMany
 	}
-	decoder := xml.NewDecoder(strings.NewReader(strings.TrimLeft(text, " \t")))
+	decoder := xml.NewDecoder(strings.NewReader(withoutDeclaration(text)))
 	decoder.Entity = xml.HTMLEntity
-	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	open := []*Node{{Kind: Map, Line: 1}}
 	for {
 		line, _ := decoder.InputPos()
@@ -49,6 +48,10 @@ func XML(text string) ([]*Node, error) {
 		}
 	}
 }
+
+// withoutDeclaration makes an instruction of <?xml ...?>. The text is decoded already, and the library would refuse
+// any encoding but UTF-8 and any version but 1.0.
+func withoutDeclaration(text string) string { return strings.Replace(text, "<?xml ", "<?was ", 1) }
 
 func fromElement(start xml.StartElement, line int) *Node {
 	element := &Node{Key: start.Name.Local, Kind: Map, Line: line}

@@ -22,7 +22,7 @@ func YAML(text string) ([]*Node, error) {
 	switch {
 	case err == nil:
 		return documents, nil
-	case IsTooMuch(err) || !strings.Contains(text, "\n---"):
+	case !IsInvalid(err) || !strings.Contains(text, "\n---"):
 		return nil, err
 	}
 	return goodDocuments(text)
@@ -46,7 +46,7 @@ func goodDocuments(text string) (documents []*Node, firstError error) {
 			part = "---" + part
 		}
 		good, err := converter.documents(part + "\n")
-		if IsTooMuch(err) {
+		if err != nil && !IsInvalid(err) {
 			return nil, err
 		}
 		documents = append(documents, good...)

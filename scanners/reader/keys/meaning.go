@@ -26,6 +26,7 @@ const (
 	ImageName
 	RegistryAddress
 	HostOrURL
+	LikelyHost // the key has "host" or "domain" before its last word, as DOMAIN_OLD does
 )
 
 // Meaning returns the sort of target that the key names, for the values that do not show it themselves.
@@ -51,6 +52,8 @@ func (k *Key) Meaning() Meaning {
 		return HostOrURL
 	case k.Subject == "" && k.namesBucketByUse():
 		return LikelyBucket
+	case k.Subject == "" && k.Has("host", "hostname", "domain", "fqdn"):
+		return LikelyHost
 	}
 	return Nothing
 }
@@ -82,6 +85,9 @@ func (k *Key) isAboutStorage() bool {
 
 // namesImage recognises image.repository, DOCKER_REPO, IMAGE_PREFIX and their like.
 func (k *Key) namesImage() bool {
+	if last(k.whole) == "container" {
+		return !k.About(Azure) && !k.Has("storage")
+	}
 	return topicOf(k.beforeLast()) == Container && table.MatchAny("repository repo prefix base path ref", last(k.words))
 }
 

@@ -19,6 +19,7 @@ func PartyOf(name string) finding.Party { return alone(name).Party }
 
 func partyIn(words []string) finding.Party {
 	party := finding.NoParty
+	isReport := slices.Contains(words, "report") // a policy's report goes to a service that the team chose
 	for i, word := range words {
 		before, after := last(words[:i]), ""
 		if i+1 < len(words) {
@@ -27,7 +28,7 @@ func partyIn(words []string) finding.Party {
 		switch {
 		case speaksOfOther(before, word, after):
 			return finding.OtherParty
-		case letsIn(before, word, after):
+		case letsIn(before, word, after) && !isReport:
 			party = finding.LetIn
 		}
 	}
