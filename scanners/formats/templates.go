@@ -11,7 +11,7 @@ import (
 )
 
 // templatePaths are the endings that say that a file is filled in, or copied, to make the one without the ending.
-const templatePaths = "*.j2 *.jinja *.jinja2 *.tmpl *.tpl *.gotmpl *.tftpl *.erb *.eex *.template *.mustache *.hbs *.liquid " +
+const templatePaths = "*.j2 *.jinja *.jinja2 *.tmpl *.tpl *.gotmpl *.erb *.eex *.template *.mustache *.hbs *.liquid " +
 	"*.ctmpl *.envsubst *.in *.dist *.example *.sample *.default"
 
 // formatOf is For. The table of formats cannot name a function that reads the table.
