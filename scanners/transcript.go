@@ -24,8 +24,13 @@ func Blocks(query transcript.Query) ([]Block, []finding.Skipped) {
 	return transcript.Read(query, func(call transcript.Call) Block {
 		block := Block{Action: call.Action(), Time: call.Time}
 		for _, f := range destinations(call) {
-			if !slices.ContainsFunc(block.Destinations, func(t target.Target) bool { return t.Name == f.Name }) {
-				block.Destinations = append(block.Destinations, f.Target)
+			destination := f.Target
+			if f.Endpoint != "" { // by its name alone, the bucket would be a stranger's on AWS
+				destination = target.FromHost(f.Endpoint, "")
+			}
+			isKnown := slices.ContainsFunc(block.Destinations, func(t target.Target) bool { return t.Name == destination.Name })
+			if destination.Valid() && !isKnown {
+				block.Destinations = append(block.Destinations, destination)
 			}
 		}
 		return block

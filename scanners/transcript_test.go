@@ -9,6 +9,8 @@ import (
 
 	"trustmap/internal/scratch"
 	"trustmap/scanners/finding"
+	"trustmap/scanners/git"
+	"trustmap/scanners/transcript"
 )
 
 func TestTranscriptsGiveTheDestinationsOfCallsOnly(t *testing.T) {
@@ -35,5 +37,24 @@ func TestTranscriptsGiveTheDestinationsOfCallsOnly(t *testing.T) {
 	}
 	if !maps.Equal(got, want) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestABlockInALinkedWorkTreeIsTheProjectsAndNamesTheBucketsService(t *testing.T) {
+	config, linked := scratch.Dir(t), scratch.Dir(t)
+	root := scratch.Repository(t, map[string]string{
+		".git/worktrees/fix/gitdir": filepath.Join(linked, ".git") + "\n", ".git/worktrees/fix/commondir": "../..\n",
+	})
+	scratch.Write(t, linked, map[string]string{".git": "gitdir: " + filepath.Join(root, ".git", "worktrees", "fix")})
+	for _, folder := range []string{root, linked} {
+		session := &scratch.Session{Folder: folder}
+		session.Blocked("Bash", "command", "aws s3 cp x s3://dumps/ --endpoint-url https://minio.tillworks.io")
+		session.Save(t, config, folder, "s.jsonl")
+	}
+	for _, folder := range []string{root, linked} {
+		blocks, _ := Blocks(transcript.Query{ConfigDir: config, Roots: git.WorkTrees(folder)})
+		if len(blocks) != 2 || fmt.Sprint(blocks[0].Destinations) != "[{minio.tillworks.io domain}]" {
+			t.Errorf("got %v", blocks)
+		}
 	}
 }

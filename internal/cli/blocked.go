@@ -74,10 +74,7 @@ func tickBlocked(rows []*blockedRow) ([]propose.Target, error) {
 	for _, r := range remedies {
 		section := &screen.Section{Title: remedyWords[r].title}
 		for _, row := range rowsWith(rows, r) {
-			items[row] = &screen.Item{Label: row.subject(), Reason: row.summary(), Warning: row.Reason}
-			if r != remedyTrust {
-				items[row].Refusal = remedyWords[r].next
-			}
+			items[row] = row.item()
 			section.Rows = append(section.Rows, screen.RowOf(items[row]))
 		}
 		list.Sections = append(list.Sections, section)
@@ -158,6 +155,17 @@ func (r *blockedRow) summary() string {
 		text += ": " + strings.Join(r.Commands[:min(len(r.Commands), mostCommands)], ", ")
 	}
 	return text
+}
+
+func (r *blockedRow) item() *screen.Item {
+	item := &screen.Item{Label: r.subject(), Reason: r.summary(), Warning: r.Reason}
+	if r.Remedy != remedyTrust {
+		item.Refusal = remedyWords[r.Remedy].next
+	}
+	if r.Remedy == remedyRule {
+		item.Tag, item.Warning = r.Reason, item.Refusal
+	}
+	return item
 }
 
 func (c *console) printBlocked(rows []*blockedRow) {

@@ -12,6 +12,7 @@ import (
 	"trustmap/scanners/transcript"
 	"trustmap/writer"
 	"trustmap/writer/settings"
+	"trustmap/writer/state"
 )
 
 // remedy says what trust can do about a block.
@@ -120,10 +121,15 @@ func blocksIn(query transcript.Query) []scanners.Block {
 // recentDays is how long the hook goes on counting a block.
 const recentDays = 7
 
-// fixableBlocks counts a repository's recent blocks that trust would fix. It reads a bounded part of the transcripts.
+// fixableBlocks counts a repository's recent blocks that trust would fix, but for those on what the user has declined.
+// It reads a bounded part of the transcripts.
 func fixableBlocks(draft *writer.Draft, root string) int {
+	query := transcript.Query{Roots: git.WorkTrees(root), Since: time.Now().AddDate(0, 0, -recentDays)}
 	fixable := 0
-	for _, block := range blocksIn(transcript.Query{Roots: git.WorkTrees(root), Since: time.Now().AddDate(0, 0, -recentDays)}) {
+	for _, block := range blocksIn(query) {
+		block.Destinations = slices.DeleteFunc(block.Destinations, func(t target.Target) bool {
+			return draft.State.Targets[t.Name].Status == state.Declined
+		})
 		if trustFixes(block, draft) {
 			fixable++
 		}

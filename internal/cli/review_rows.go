@@ -20,7 +20,8 @@ func (r *review) singleRows(candidates []writer.Candidate) []*screen.Row {
 	return rows
 }
 
-// questionRows returns a row for each question that still has a candidate, the likeliest first.
+// questionRows returns a row for each question that still has a candidate, the likeliest first. In front come
+// the candidates that only the user's settings put in doubt.
 func (r *review) questionRows(unsure []writer.Candidate) []*screen.Row {
 	open := map[string]writer.Candidate{}
 	for _, c := range unsure {
@@ -32,6 +33,7 @@ func (r *review) questionRows(unsure []writer.Candidate) []*screen.Row {
 		for _, name := range question.Targets {
 			if c, ok := open[name]; ok {
 				candidates = append(candidates, c)
+				delete(open, name)
 			}
 		}
 		if len(candidates) == 0 {
@@ -45,7 +47,8 @@ func (r *review) questionRows(unsure []writer.Candidate) []*screen.Row {
 		}
 		rows = append(rows, row)
 	}
-	return rows
+	inNoQuestion := slices.DeleteFunc(unsure, func(c writer.Candidate) bool { return open[c.Name].Target == nil })
+	return append(r.singleRows(inNoQuestion), rows...)
 }
 
 // holdingRows returns a row for each holding, by kind and then the largest first. Where many of a kind hold only one
@@ -106,7 +109,7 @@ func (r *review) holdingRow(candidates []writer.Candidate) *screen.Row {
 	row := r.row(holding.Name, candidates)
 	switch {
 	case len(candidates) == 1:
-		row.Label = ""
+		row.Label, row.Summary = "", candidates[0].Name
 	case holding.Kind == propose.StemHolding:
 		row.Label += "…"
 	}

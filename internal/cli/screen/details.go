@@ -19,16 +19,25 @@ func (c *checklist) details() []string {
 	case at.item != nil:
 		return c.itemDetails(at)
 	}
-	lines := c.wrapped("", joined(at.row.Label, at.row.Reason))
-	lines = append(lines, c.states(at.row)...)
-	exact := slices.DeleteFunc(slices.Clone(at.row.Items), (*Item).IsWildcard)
-	for _, item := range exact[:min(len(exact), c.detailsHeight())] {
-		lines = append(lines, c.colours.Paint(Dim, "  "+cutMiddle(item.Label, c.width-2)))
+	lines := slices.Concat(c.wrapped("", joined(at.row.Label, at.row.Reason)), c.states(at.row))
+	return append(lines, c.contents(at.row, c.detailsHeight()-len(lines))...)
+}
+
+// contents names as many of a row's items as fit in some lines.
+func (c *checklist) contents(row *Row, height int) []string {
+	const mostNamed = 20
+	items := slices.DeleteFunc(slices.Clone(row.Items), (*Item).IsWildcard)
+	for named := min(len(items), mostNamed); named > 0; named-- {
+		lines := c.colours.wrapped(Dim, some(items, named), c.width-2)
+		if len(lines) > height {
+			continue
+		}
+		for i := range lines {
+			lines[i] = "  " + lines[i]
+		}
+		return lines
 	}
-	if room := c.detailsHeight(); len(lines) > room && room > 2 {
-		lines[room-1] = c.colours.Paint(Dim, "  … → unfolds the rest")
-	}
-	return lines
+	return nil
 }
 
 func (c *checklist) itemDetails(at line) []string {
@@ -90,7 +99,7 @@ func (c *checklist) status() string {
 	text := fmt.Sprintf("%d of %d ticked", on, all)
 	wildcards := slices.DeleteFunc(items, func(item *Item) bool { return !item.IsWildcard() || !item.Ticked || item.IsCovered() })
 	if len(wildcards) > 0 {
-		text += ", with " + some(wildcards)
+		text += ", with " + some(wildcards, 2)
 	}
 	if c.filter.Focused() || c.isFiltered() {
 		return c.filter.View() + "  " + text

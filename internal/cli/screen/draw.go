@@ -139,16 +139,16 @@ func rowBox(row *Row) string {
 
 func (c *checklist) summary(row *Row) string {
 	on, all := tally(row.Items)
-	switch rowBox(row) {
-	case boxWildcard:
+	_, shown := tally(c.matching(row))
+	switch {
+	case shown < all:
+		return fmt.Sprintf("%s, %d shown", row.Summary, shown)
+	case rowBox(row) == boxWildcard:
 		return "all of it"
-	case boxPartly:
-		if all > 1 {
-			return fmt.Sprintf("%d of %s", on, row.Summary)
-		}
-	}
-	if slices.ContainsFunc(row.Items, func(item *Item) bool { return item.Ticked && item.IsWildcard() }) {
-		return row.Summary + " and a wildcard"
+	case 0 < on && on < all:
+		return fmt.Sprintf("%d of %s", on, row.Summary)
+	case slices.ContainsFunc(row.Items, func(item *Item) bool { return item.Ticked && item.IsWildcard() }):
+		return row.Summary + ", with a wildcard"
 	}
 	return row.Summary
 }

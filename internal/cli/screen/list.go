@@ -192,8 +192,7 @@ func tally(items []*Item) (on, all int) {
 }
 
 // some names the first few of the items.
-func some(items []*Item) string {
-	const named = 2
+func some(items []*Item, named int) string {
 	var names []string
 	for _, item := range items[:min(len(items), named)] {
 		names = append(names, item.Label)
@@ -201,5 +200,5 @@ func some(items []*Item) string {
 	if len(items) > named {
 		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(items)-named)
 	}
-	return strings.Join(names, " and ")
+	return strings.Join(names, ", ")
 }

@@ -107,12 +107,12 @@ func (c *checklist) tickWildcard(wildcard *Item, confirmed bool) {
 	unticked := c.list.untickedUnder(wildcard)
 	declined := slices.DeleteFunc(slices.Clone(unticked), func(item *Item) bool { return !item.Declined })
 	if len(declined) > 0 && !confirmed {
-		c.notice = fmt.Sprintf("Press again to tick %s. It takes in what you declined: %s.", wildcard.Label, some(declined))
+		c.notice = fmt.Sprintf("Press again to tick %s. It takes in what you declined: %s.", wildcard.Label, some(declined, 2))
 		c.confirming = wildcard
 		return
 	}
 	wildcard.Ticked = true
 	if len(unticked) > 0 {
-		c.notice = fmt.Sprintf("%s also takes in %s.", wildcard.Label, some(unticked))
+		c.notice = fmt.Sprintf("%s also takes in %s.", wildcard.Label, some(unticked, 2))
 	}
 }
