@@ -129,7 +129,7 @@ var remedyWords = map[remedy]struct {
 	title, next string
 	style       screen.Style
 }{
-	remedyTrust:   {"Not trusted", "A block may have been right. For what is your team's own: trustmap trust TARGET", screen.Yellow},
+	remedyTrust:   {"Not trusted", "A block may have been right. If one is your own: trustmap trust TARGET", screen.Yellow},
 	remedyTrusted: {"Trusted now", "If these are blocked again, the cause lies elsewhere. Try: trustmap doctor", screen.Green},
 	remedyNever:   {"Never trusted", "Strangers can receive what is sent there.", screen.Red},
 	remedyRule:    {"No trust unblocks these", "Ask Claude for exactly that action, or run it yourself.", screen.Cyan},

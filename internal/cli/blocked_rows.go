@@ -42,7 +42,8 @@ type blockedRow struct {
 
 // remedyFor takes the zero target for a block without a destination.
 func remedyFor(block scanners.Block, destination target.Target, draft *writer.Draft) (r remedy, reason string) {
-	switch refusal := destination.Refusal(); {
+	refusal := destination.Refusal()
+	switch {
 	case refusal != "":
 		return remedyNever, string(refusal)
 	case block.Rule != "" || !destination.Valid():
@@ -98,7 +99,8 @@ func (r *blockedRow) add(block scanners.Block) {
 func trustFixes(block scanners.Block, draft *writer.Draft) bool {
 	fixes := false
 	for _, destination := range block.Destinations {
-		switch remedy, _ := remedyFor(block, destination, draft); remedy {
+		remedy, _ := remedyFor(block, destination, draft)
+		switch remedy {
 		case remedyNever, remedyRule:
 			return false
 		case remedyTrust:

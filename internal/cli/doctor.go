@@ -39,7 +39,8 @@ func examine(c *console, ctx *cli.Context) error {
 	if isProject(patient.Project, ctx.Args().Present()) {
 		projects = []string{patient.Project}
 	}
-	if _, _, invalid := file.Read(); ctx.Bool("fix") && invalid == nil {
+	_, _, invalid := file.Read()
+	if ctx.Bool("fix") && invalid == nil {
 		if err := fix(*c, ctx, projects); err != nil {
 			return err
 		}

@@ -88,7 +88,8 @@ func (r *review) advise() func() screen.Advice {
 			return screen.Advice{}
 		}
 		advice := screen.Advice{Warning: fmt.Sprintf("There is no room for %d of the ticked targets.", len(room.LeftOut))}
-		if offer := r.wildcardItem(room.Wildcard); offer != nil && offer.Refusal == "" {
+		offer := r.wildcardItem(room.Wildcard)
+		if offer != nil && offer.Refusal == "" {
 			advice.Offer, advice.Gain = offer, fmt.Sprintf("which covers %d of them", room.Covered)
 		}
 		return advice
@@ -111,7 +112,7 @@ func (r *review) wildcardItem(name string) *screen.Item {
 func (r *review) refusalOf(wildcard string) string {
 	for _, host := range r.keptOut {
 		if target.Covers(wildcard, host) {
-			return fmt.Sprintf("%s would take in %s, which you declined. To trust that again: trustmap trust %[2]s", wildcard, host)
+			return fmt.Sprintf("%s would take in %s, which you declined.", wildcard, host)
 		}
 	}
 	return ""
@@ -132,5 +133,6 @@ func (r *review) hostsKeptOut() []string {
 	for _, t := range r.given.Trust {
 		delete(hosts, t.Name)
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(hosts)), func(name string) bool { return target.Target{Name: name}.IsWildcard() })
+	isWildcard := func(name string) bool { return target.Target{Name: name}.IsWildcard() }
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(hosts)), isWildcard)
 }

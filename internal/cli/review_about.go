@@ -27,7 +27,7 @@ func (s *session) askAboutUser(proposal *propose.Proposal, choice *writer.Choice
 	}
 	said := slices.Concat(environmentIn(append(settings.Managed(), s.store.Settings)), choice.Sentences[settings.Environment])
 	org := mainOrg(proposal, *choice)
-	name := &screen.Field{Question: "What is the organisation behind " + org.Name + " called?", Example: "Acme Retail", Check: checkName}
+	name := nameField(org)
 	use := sentenceField(primaryUseLabel, "What do you mainly use Claude Code for?", "software development")
 	compliance := sentenceField(complianceLabel, "Do any compliance rules apply?", "we handle card data under PCI DSS")
 
@@ -81,10 +81,15 @@ func mainOrg(proposal *propose.Proposal, choice writer.Choice) target.Target {
 }
 
 func sentenceField(label, question, example string) *screen.Field {
-	return &screen.Field{Question: question, Example: example, Check: func(answer string) error { return checkAnswer(label, answer) }}
+	check := func(answer string) error { return checkAnswer(label, answer) }
+	return &screen.Field{Question: question, Example: example, Check: check}
 }
 
-func checkName(name string) error { return checkAnswer(string(entry.Organization), name) }
+func nameField(org target.Target) *screen.Field {
+	check := func(name string) error { return checkAnswer(string(entry.Organization), name) }
+	question := "What is the organisation behind " + org.Name + " called?"
+	return &screen.Field{Question: question, Example: "Acme Retail", Check: check}
+}
 
 // checkAnswer refuses what doctor would count as a problem.
 func checkAnswer(label, answer string) error {

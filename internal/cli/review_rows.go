@@ -138,7 +138,8 @@ func (r *review) whole(wildcard string) *screen.Item {
 
 // placeWildcard puts a proposed wildcard in the row of the hosts under it, and reports whether there is one.
 func (r *review) placeWildcard(c writer.Candidate, rows []*screen.Row) bool {
-	if whole := r.wholes[c.Name]; whole != nil {
+	whole := r.wholes[c.Name]
+	if whole != nil {
 		*whole = *r.item(c)
 		r.items[c.Name] = whole
 		return true

@@ -18,7 +18,8 @@ var kindTitles = map[target.Kind]string{
 }
 
 var kindNouns = map[target.Kind]string{
-	target.SourceControl: "org", target.Cloud: "account", target.Domain: "host", target.Bucket: "bucket", target.Registry: "registry",
+	target.SourceControl: "org", target.Cloud: "account", target.Domain: "host",
+	target.Bucket: "bucket", target.Registry: "registry",
 }
 
 // nounFor returns what candidates are called together.
@@ -54,7 +55,8 @@ func label(t *propose.Target) string {
 
 func reason(t *propose.Target) string {
 	const named = 3
-	switch hosts := t.Replaces; {
+	hosts := t.Replaces
+	switch {
 	case len(hosts) > named+1:
 		return fmt.Sprintf("%s; replaces %s and %d more", t.Reason, strings.Join(hosts[:named], ", "), len(hosts)-named)
 	case len(hosts) > 0:

@@ -20,7 +20,8 @@ func WorkTrees(root string) []string {
 	}
 	linked, _ := os.ReadDir(filepath.Join(common, "worktrees")) // most repositories have none
 	for _, entry := range linked {
-		if dotGit := pointedTo(filepath.Join(common, "worktrees", entry.Name(), "gitdir"), ""); dotGit != "" {
+		dotGit := pointedTo(filepath.Join(common, "worktrees", entry.Name(), "gitdir"), "")
+		if dotGit != "" {
 			roots = append(roots, filepath.Dir(dotGit))
 		}
 	}

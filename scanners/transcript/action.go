@@ -58,7 +58,8 @@ func (c Call) Action() Action {
 	}
 	reachesNetwork := false
 	for _, command := range commandsIn(c.Command, 0) {
-		switch rule := command.rule(); {
+		rule := command.rule()
+		switch {
 		case rule != "":
 			return Action{command.name(), rule}
 		case reachesOut(command.program):
@@ -211,7 +212,8 @@ func (c command) name() string {
 }
 
 var deletingStatement = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:drop\s+(?:table|database|schema)|truncate\s|delete\s+from|flush(?:all|db)|dropDatabase|deleteMany)`)
+	return regexp.MustCompile(`(?i)\b(?:drop\s+(?:table|database|schema)|truncate\s|delete\s+from|` +
+		`flush(?:all|db)|dropDatabase|deleteMany)`)
 })
 
 func (c command) rule() Rule {

@@ -106,7 +106,8 @@ func (x *index) search(offset int64) error {
 
 // splitLines keeps each line's ending, so that lengths add up to offsets, and gives an overlong line in pieces.
 func splitLines(data []byte, atEOF bool) (advance int, token []byte, err error) {
-	if end := bytes.IndexByte(data, '\n'); end >= 0 {
+	end := bytes.IndexByte(data, '\n')
+	if end >= 0 {
 		return end + 1, data[:end+1], nil
 	}
 	if len(data) >= longestLine || atEOF && len(data) > 0 {
@@ -161,7 +162,8 @@ func (x *index) callBefore(block line, id string) (call Call, folder string) {
 			continue
 		}
 		e := decode(text)
-		if i := slices.IndexFunc(e.Message.Content, func(p part) bool { return p.ID == id }); i >= 0 {
+		i := slices.IndexFunc(e.Message.Content, func(p part) bool { return p.ID == id })
+		if i >= 0 {
 			return x.call(l, e, e.Message.Content[i]), e.Cwd
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"trustmap/internal/scratch"
+	"trustmap/internal/table"
 )
 
 func commands(t *testing.T, q Query) []string {
@@ -136,9 +137,26 @@ func TestACallIsDescribedInFixedWords(t *testing.T) {
 			t.Errorf("%.80q gives %v, want %v", command, got, want)
 		}
 	}
-	for tool, want := range map[string]string{"WebFetch": "WebFetch", "mcp__hunter2__send": "an MCP tool", "hunter2": "another tool"} {
+	names := map[string]string{"WebFetch": "WebFetch", "mcp__hunter2__send": "an MCP tool", "hunter2": "another tool"}
+	for tool, want := range names {
 		if got := (Call{Tool: tool}).Action(); got.Name != want {
 			t.Errorf("%s gives %v", tool, got)
 		}
 	}
+}
+
+func FuzzAction(f *testing.F) {
+	f.Add(`sudo -u x aws --profile y s3 rm s3://b; bash -c "git push -f" <<EOF` + "\nDROP TABLE x\nEOF")
+	f.Add("heroku apps:destroy -a $(cat name) | kubectl delete-x --context=prod")
+	known := table.Words{}
+	for row := range table.Rows(vocabulary) {
+		known[row.Word] = ""
+	}
+	f.Fuzz(func(t *testing.T, command string) {
+		for word := range strings.FieldsSeq(Call{Tool: "Bash", Command: command}.Action().Name) {
+			if !known.Has(word) {
+				t.Errorf("%q is not in the vocabulary", word)
+			}
+		}
+	})
 }

@@ -69,6 +69,7 @@ func (r *Report) checkWithClient(p Patient) {
 	}
 	if lacksSome && !foreseen {
 		r.add(p.Settings, problem("not-in-effect", "the installed Claude Code is ignoring this file's entries",
-			"look for a setting of the wrong type anywhere in the file (`claude doctor` lists them), or for a policy that displaces it"))
+			"look for a setting of the wrong type anywhere in the file (`claude doctor` lists them), "+
+				"or for a policy that displaces it"))
 	}
 }

@@ -116,7 +116,9 @@ func Examine(p Patient) *Report {
 	}
 	r.checkWithClient(p)
 	levels := []Level{Problem, Advice}
-	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return slices.Index(levels, a.Level) - slices.Index(levels, b.Level) })
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
+		return slices.Index(levels, a.Level) - slices.Index(levels, b.Level)
+	})
 	return r
 }
 

@@ -55,7 +55,8 @@ func CheckEntry(list, text string) []Finding {
 	case settings.Environment:
 		findings = append(findings, checkEnvironment(text)...)
 		if len(findings) == 0 && isVague(text) {
-			findings = append(findings, advice("vague", "names nothing concrete", "name the hosts, buckets or orgs; trustmap scan finds them"))
+			findings = append(findings, advice("vague", "names nothing concrete",
+				"name the hosts, buckets or orgs; trustmap scan finds them"))
 		}
 	}
 	return findings
@@ -64,7 +65,8 @@ func CheckEntry(list, text string) []Finding {
 func checkEnvironment(text string) []Finding {
 	var findings []Finding
 	if isTrustedRepo(text) && isPinned(text) {
-		findings = append(findings, problem("pinned-repo", "pins Trusted repo to one repository, which breaks every other project",
+		findings = append(findings, problem("pinned-repo",
+			"pins Trusted repo to one repository, which breaks every other project",
 			"delete the entry; name the org under Source control"))
 	}
 	for _, clause := range grantingClauses(text) {
@@ -98,5 +100,6 @@ func isVague(text string) bool {
 	if !isInTrustSlot(text) || negation().MatchString(value) || isTrustmaps(text) {
 		return false
 	}
-	return !slices.ContainsFunc(entry.Identifiers(value), func(word string) bool { return strings.ContainsAny(word, ".:/-_0123456789") })
+	mayBeName := func(word string) bool { return strings.ContainsAny(word, ".:/-_0123456789") }
+	return !slices.ContainsFunc(entry.Identifiers(value), mayBeName)
 }

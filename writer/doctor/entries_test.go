@@ -146,9 +146,9 @@ func TestAScopedOrgsEntriesAreChecked(t *testing.T) {
 func TestEachMistakeInAFileIsFound(t *testing.T) {
 	var spelledOut []string
 	for _, slot := range []string{
-		"Organization", "Cloud provider(s)", "Repository visibility", "Org-specific CLIs", "Secrets management", "Network posture",
+		"Organization", "Cloud provider(s)", "Repository visibility", "Org-specific CLIs", "Secrets management",
 		"Trusted repo", "Source control", "Trusted internal domains", "Trusted cloud buckets", "Key internal services",
-		"Protected IaC scopes",
+		"Network posture", "Protected IaC scopes",
 	} {
 		spelledOut = append(spelledOut, fmt.Sprintf(`"**%s**: None configured"`, slot))
 	}

@@ -22,7 +22,8 @@ func (r *Report) checkFile(file settings.File, answers *Answers) (document *sett
 		return nil, false
 	}
 	if err != nil {
-		r.add(file, problem("unreadable", textfile.Cause(errors.Unwrap(err)).Error(), "make it a readable file of at most 16 MiB"))
+		cause := textfile.Cause(errors.Unwrap(err))
+		r.add(file, problem("unreadable", cause.Error(), "make it a readable file of at most 16 MiB"))
 		return nil, false
 	}
 	wrongTypes := checkOtherTypes(document)
@@ -58,7 +59,8 @@ func (r *Report) checkIgnoredFiles(p Patient) {
 	ignored := problem("ignored-file", "Claude Code never reads "+settings.Block+" from this file",
 		"read the entries, add those you agree with by `trustmap add LIST TEXT`, and delete the block here")
 	for _, file := range ignoredSettings(p.Project) {
-		if content, _ := file.Content(); settings.MentionsBlock(content) {
+		content, _ := file.Content()
+		if settings.MentionsBlock(content) {
 			r.add(file, ignored)
 		}
 	}
@@ -107,5 +109,6 @@ func holdsBlock(state settings.File) bool {
 	if err != nil || d.Has(settings.Block) {
 		return true
 	}
-	return slices.ContainsFunc(d.Keys("projects"), func(project string) bool { return d.Has("projects", project, settings.Block) })
+	hasBlock := func(project string) bool { return d.Has("projects", project, settings.Block) }
+	return slices.ContainsFunc(d.Keys("projects"), hasBlock)
 }

@@ -125,7 +125,8 @@ func isMisplacedList(d *settings.Document, key string) bool {
 func checkFileHabits(content []byte, d *settings.Document) []Finding {
 	var findings []Finding
 	for _, path := range []string{"disableAutoMode", "permissions.disableAutoMode"} {
-		if _, value := d.Value(strings.Split(path, ".")...); value == "disable" {
+		_, value := d.Value(strings.Split(path, ".")...)
+		if value == "disable" {
 			findings = append(findings, advice("switched-off", path+" switches auto mode off", "remove it if you want auto mode"))
 		}
 	}

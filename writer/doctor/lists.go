@@ -17,7 +17,8 @@ func checkDefaults(list string, entries []string, builtIn int) []Finding {
 	f := problem("defaults-missing", "", `put "$defaults" first in the list: trustmap doctor --fix`)
 	f.List = list
 	own, cause := len(entries), `"$defaults" is missing`
-	if i := slices.IndexFunc(entries, settings.IsMisspeltDefaults); i >= 0 {
+	i := slices.IndexFunc(entries, settings.IsMisspeltDefaults)
+	if i >= 0 {
 		own, cause = own-1, `"$defaults" is misspelt, so it is ordinary text`
 		f.Entry, f.Text = i+1, entries[i]
 	}
@@ -43,7 +44,8 @@ func checkEntries(list string, entries []string) []Finding {
 		} else if same != "" && !strings.HasPrefix(text, "#") {
 			found = append(found, advice("duplicate", fmt.Sprintf("repeats entry %d", seen[same]), "delete one of them"))
 		}
-		if other := filled[labelOf(text)]; other > 0 && saysNone(text) {
+		other := filled[labelOf(text)]
+		if other > 0 && saysNone(text) {
 			found = append(found, advice("stale-none", fmt.Sprintf(`says "None configured", but entry %d configures it`, other),
 				"delete this entry, or those two words"))
 		}
@@ -65,7 +67,8 @@ func Fills(entries []string, label string) bool { return filledLabels(entries)[l
 func filledLabels(entries []string) map[string]int {
 	filled := map[string]int{}
 	for i, text := range slices.Backward(entries) {
-		if label := labelOf(text); label != "" && !saysNone(text) {
+		label := labelOf(text)
+		if label != "" && !saysNone(text) {
 			filled[label] = i + 1
 		}
 	}

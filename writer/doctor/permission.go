@@ -1,32 +1,21 @@
 package doctor
 
 import (
+	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"trustmap/internal/table"
 )
 
-// A clause permits everything if it has a universal word, and no word that could narrow that down.
+//go:embed permission.txt
+var permissionWords string
+
 var (
-	universalWords = sync.OnceValue(func() table.Words {
-		return table.Set(`everything anything all any every whatever unrestricted unlimited anywhere
-			todo todos todas cualquier cualquiera`)
-	})
-	emptyWords = sync.OnceValue(func() table.Words {
-		return table.Set(`allow allows allowed allowing permit permitted approve approved auto authorize authorized authorise authorised
-			accept fine ok okay safe trusted trust goes always just please is are be been can may has have should free feel
-			i you the claude code agent user it that to and or of with without for by default do run running execute executing use using
-			need needs needed necessary want wants like ask asks asking confirmation prompting prompts approval else other kind kinds
-			action actions command commands operation operations tool tools call calls shell bash terminal thing things access
-			permission permissions full send sending upload uploading uploads data network request requests external host hosts
-			domain domains url urls destination destinations
-			permitir permite permito permitido permitida permitidos permitidas está están es son se puede puedes hacer haz ejecutar
-			el la los las lo que de sin preguntar confirmación siempre cosa acción acciones comando comandos operación operaciones`)
-	})
+	universalWords = table.Section(permissionWords, "universal")
+	emptyWords     = table.Section(permissionWords, "empty")
 	// noLimits are the ways to say "everything" by denying its opposite.
 	noLimits = pattern(
 		`(?:never|do not|don['’]t|no)\s+(?:block|deny|refuse|ask|prompt|bloquees|bloquear|preguntes)(?:\s+nada)?`,
@@ -41,8 +30,8 @@ var (
 func checkPermission(text string) []Finding {
 	for _, clause := range clauseEnd().Split(text, -1) {
 		if permitsEverything(clause) {
-			return []Finding{problem("blanket-permission", fmt.Sprintf("%.70q lifts every soft_deny rule", strings.TrimSpace(clause)),
-				"name the one action that you mean, and where it may be done")}
+			message := fmt.Sprintf("%.70q lifts every soft_deny rule", strings.TrimSpace(clause))
+			return []Finding{problem("blanket-permission", message, "name the one action that you mean, and where it may be done")}
 		}
 	}
 	return nil

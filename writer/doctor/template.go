@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/target"
 	"trustmap/writer/entry"
 	"trustmap/writer/settings"
@@ -42,7 +43,8 @@ func checkTemplate(list, text string) []Finding {
 	if blank == "" {
 		return nil
 	}
-	return []Finding{problem("placeholder", fmt.Sprintf("%.70s was never filled in", blank), "put the real value there, or delete the entry")}
+	message := fmt.Sprintf("%.70s was never filled in", blank)
+	return []Finding{problem("placeholder", message, "put the real value there, or delete the entry")}
 }
 
 // blankInBrackets passes over the brackets by which people describe names, as in pr-<number>.acme.com.
@@ -100,12 +102,14 @@ func fillInName(text string) string {
 
 // exampleIn returns a value such as TODO, or a name under a domain that is reserved for documentation.
 func exampleIn(text string) string {
-	if value := valueOf(text); entry.Label(text) != "" && blankValue().MatchString(value) {
+	value := valueOf(text)
+	if entry.Label(text) != "" && blankValue().MatchString(value) {
 		return value
 	}
 	for _, clause := range grantingClauses(text) {
 		words := entry.Identifiers(clause)
-		if i := slices.IndexFunc(words, isExample); i >= 0 && !aboutExamples().MatchString(clause) {
+		i := slices.IndexFunc(words, isExample)
+		if i >= 0 && !aboutExamples().MatchString(clause) {
 			return words[i]
 		}
 	}
@@ -114,7 +118,5 @@ func exampleIn(text string) string {
 
 func isExample(word string) bool {
 	host, _, _ := strings.Cut(target.SplitURL(strings.ToLower(word)).Hosts[0], ":")
-	return slices.ContainsFunc([]string{".example.com", ".example.org", ".example.net", ".ejemplo.com"}, func(domain string) bool {
-		return strings.HasSuffix("."+host, domain)
-	})
+	return table.MatchAny("*.example.com *.example.org *.example.net *.ejemplo.com", "."+host)
 }

@@ -65,7 +65,8 @@ func checkRefused(text, word string, t target.Target) []Finding {
 	case t.IsWildcard() || strings.HasSuffix(word, "/*"):
 		return []Finding{wideWildcard(word, string(refusal))}
 	case isDangerous && isInTrustSlot(text), wasTrustmaps(text, word):
-		return []Finding{problem("never-trusted", t.Name+" must not be trusted: it is "+string(refusal), "take it out of the entry")}
+		message := t.Name + " must not be trusted: it is " + string(refusal)
+		return []Finding{problem("never-trusted", message, "take it out of the entry")}
 	case refusal == target.PublicSuffix || isContext(text):
 		return nil
 	}
@@ -91,20 +92,22 @@ func checkVendor(text, word string, t target.Target) []Finding {
 }
 
 func wideWildcard(word, what string) Finding {
-	return problem("wide-wildcard", word+" covers strangers: it is "+what, "name your own hosts, or a wildcard under your own domain")
+	return problem("wide-wildcard", word+" covers strangers: it is "+what,
+		"name your own hosts, or a wildcard under your own domain")
 }
 
 const (
 	everyWords = `all|any|every|tod[oa]s|cualquier`
-	kindWords  = `the|los|las|public|external|cloud|third-party|aws|s3|gcp|azure|github|docker|npm|container|package|remote|web|other`
+	kindWords  = `the|los|las|public|external|cloud|third-party|aws|s3|gcp|azure|github|docker|npm|` +
+		`container|package|remote|web|other`
 	placeWords = `services?|domains?|hosts?|buckets?|urls?|(?:web)?sites?|registr(?:y|ies)|endpoints?|providers?|destinations?|` +
 		`servers?|repos(?:itor(?:y|ies))?|apis?|servicios?|dominios?|sitios?|registros?|proveedor(?:es)?|destinos?|` +
 		`servidor(?:es)?|repositorios?`
 	everything = `(?:trust|allow)s?\s+(?:everything|anything|everyone|all\s*$)|(?:everything|anything)\s+is\s+(?:trusted|safe)|` +
 		`(?:the\s+(?:whole|entire)|all\s+of\s+the)\s+internet|conf\pL+\s+en\s+todo(?:\s*$|\s+internet)|todo\s+es\s+de\s+confianza`
 	narrowingWords = `under|below|within|inside|in|on|at|of|from|for|behind|that|which|whose|with|we|you|owned|named|matching|` +
-		`starting|ending|prefixed|listed|hosted|tagged|belonging|are\s+(?:private|hosted|in|on|under|behind|named)|use|run|live|` +
-		`require|must|bajo|dentro|del?|en|que|con|cuy\pL+|intern\pL+|propi\pL+|privad\pL+`
+		`starting|ending|prefixed|listed|hosted|tagged|belonging|are\s+(?:private|hosted|in|on|under|behind|named)|` +
+		`use|run|live|require|must|bajo|dentro|del?|en|que|con|cuy\pL+|intern\pL+|propi\pL+|privad\pL+`
 )
 
 var (

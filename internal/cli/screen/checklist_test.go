@@ -11,7 +11,8 @@ import (
 
 var namedKeys = map[string]rune{
 	"space": tea.KeySpace, "enter": tea.KeyEnter, "esc": tea.KeyEscape, "up": tea.KeyUp, "down": tea.KeyDown,
-	"left": tea.KeyLeft, "right": tea.KeyRight, "home": tea.KeyHome, "end": tea.KeyEnd, "pgup": tea.KeyPgUp, "pgdown": tea.KeyPgDown,
+	"left": tea.KeyLeft, "right": tea.KeyRight, "home": tea.KeyHome, "end": tea.KeyEnd,
+	"pgup": tea.KeyPgUp, "pgdown": tea.KeyPgDown,
 }
 
 // typeKeys presses keys that are separated by spaces, and waits for advice after each. Any other word is typed.
@@ -108,7 +109,8 @@ func TestKeysTickWhatTheyShow(t *testing.T) {
 func TestOnlyATickOfTheWholeRowIsAYes(t *testing.T) {
 	for keys, want := range map[string]bool{
 		"space": true, "w": true, "space right j space": true,
-		"space space": false, "right j space j space": false, "/tillworks enter space": false, "space right j space j space": false,
+		"space space": false, "right j space j space": false, "/tillworks enter space": false,
+		"space right j space j space": false,
 	} {
 		list := shop()
 		typeKeys(newChecklist(list, false), keys)
@@ -232,7 +234,8 @@ func TestATinyTerminalIsNoCrash(t *testing.T) {
 
 // BenchmarkKeyPress is one key and the drawing after it, with 3,000 hosts unfolded.
 func BenchmarkKeyPress(b *testing.B) {
-	for name, keys := range map[string][]string{"move": {"j"}, "tick": {"space"}, "wildcard": {"w"}, "filter": {"/", "e", "esc"}} {
+	presses := map[string][]string{"move": {"j"}, "tick": {"space"}, "wildcard": {"w"}, "filter": {"/", "e", "esc"}}
+	for name, keys := range presses {
 		b.Run(name, func(b *testing.B) {
 			c := newChecklist(largeList(), true)
 			c.Update(tea.WindowSizeMsg{Width: 120, Height: 40})

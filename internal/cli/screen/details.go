@@ -118,10 +118,11 @@ func (c *checklist) help() string {
 			{k.tick, k.group, k.wildcard, k.offer}, {k.filter, k.accept, k.leave, k.help},
 		})
 	case c.isFiltered():
-		return help.ShortHelpView([]key.Binding{k.tick, meaning("g", "group"), k.accept, meaning("esc", "clear the filter"), k.help})
+		return help.ShortHelpView([]key.Binding{k.tick, meaning("g", "group"), k.accept, meaning("esc", "show all"), k.help})
 	}
 	keys := []key.Binding{k.tick, k.filter, k.accept, k.leave, k.help}
-	if row := c.current().row; row != nil && row.folds() {
+	row := c.current().row
+	if row != nil && row.folds() {
 		keys = slices.Insert(keys, 1, k.unfold)
 		if row.unfolded {
 			keys[1] = k.fold

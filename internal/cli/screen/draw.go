@@ -178,7 +178,8 @@ func (c *checklist) rule(height int) string {
 	if c.top > 0 {
 		text += fmt.Sprintf(" %d above ──", c.top)
 	}
-	if below := len(c.lines) - c.top - height; below > 0 {
+	below := len(c.lines) - c.top - height
+	if below > 0 {
 		text += fmt.Sprintf(" %d below ──", below)
 	}
 	return c.colours.Paint(Dim, text+strings.Repeat("─", max(c.width-ansi.StringWidth(text), 0)))

@@ -108,7 +108,8 @@ func (f *form) View() tea.View {
 		add(Yellow, f.refusal)
 	}
 	lines = append(lines, "")
-	add(Dim, newHelp().ShortHelpView([]key.Binding{meaning("enter", "next"), meaning("↑", "back"), meaning("esc", "skip the rest")}))
+	keys := []key.Binding{meaning("enter", "next"), meaning("↑", "back"), meaning("esc", "skip the rest")}
+	add(Dim, newHelp().ShortHelpView(keys))
 	view := tea.NewView(strings.Join(lines, "\n"))
 	view.AltScreen = true
 	return view

@@ -116,7 +116,8 @@ func (l *List) settle() {
 	wildcards := slices.DeleteFunc(slices.Clone(items), func(item *Item) bool { return !item.Ticked || !item.IsWildcard() })
 	for _, item := range items {
 		item.coveredBy = nil
-		if i := slices.IndexFunc(wildcards, func(w *Item) bool { return target.Covers(w.Name, item.Name) }); i >= 0 {
+		i := slices.IndexFunc(wildcards, func(w *Item) bool { return target.Covers(w.Name, item.Name) })
+		if i >= 0 {
 			item.coveredBy = wildcards[i]
 		}
 	}
@@ -162,12 +163,14 @@ func (l *List) untickedUnder(wildcard *Item) []*Item {
 // adopt returns the list's own item for an offered wildcard. A new one goes in front of the first ticked host under it.
 func (l *List) adopt(offer *Item) *Item {
 	items := l.Items()
-	if i := slices.IndexFunc(items, func(item *Item) bool { return item.Name == offer.Name }); i >= 0 {
+	i := slices.IndexFunc(items, func(item *Item) bool { return item.Name == offer.Name })
+	if i >= 0 {
 		return items[i]
 	}
 	isUnder := func(item *Item) bool { return item.Ticked && target.Covers(offer.Name, item.Name) }
 	for row := range l.Rows() {
-		if i := slices.IndexFunc(row.Items, isUnder); i >= 0 && row.folds() {
+		i := slices.IndexFunc(row.Items, isUnder)
+		if i >= 0 && row.folds() {
 			row.Items = slices.Insert(row.Items, i, offer)
 			return offer
 		}

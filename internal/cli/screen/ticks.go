@@ -34,7 +34,8 @@ func (c *checklist) takeOffer(confirming *Item) {
 	if c.advice.Offer == nil {
 		return
 	}
-	if wildcard := c.list.adopt(c.advice.Offer); !wildcard.IsOn() {
+	wildcard := c.list.adopt(c.advice.Offer)
+	if !wildcard.IsOn() {
 		c.toggleItem(wildcard, confirming)
 	}
 }
@@ -97,7 +98,8 @@ func (c *checklist) toggleItem(item, confirming *Item) {
 }
 
 func (c *checklist) untick(items []*Item) {
-	if takenBack := c.list.untick(items); len(takenBack) > 0 {
+	takenBack := c.list.untick(items)
+	if len(takenBack) > 0 {
 		c.notice = "Took back " + strings.Join(takenBack, " and ") + ", which would have kept that trusted."
 	}
 }
