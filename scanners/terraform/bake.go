@@ -42,23 +42,27 @@ func ReadBake(r reader.Reader) {
 	s.noteEnd()
 }
 
-// inherited returns a target with the attributes that it takes from others.
+// inherited returns a target with the attributes that it takes from others, of which the last named wins.
 func (s *scope) inherited(b *block, targets map[string]*block) *block {
 	merged := &block{kind: b.kind, line: b.line, file: b.file}
-	for queue := []*block{b}; len(queue) > 0 && len(queue) < maxInstances; {
-		next := queue[len(queue)-1]
-		queue = queue[:len(queue)-1]
+	isTaken, isSet := map[*block]bool{}, map[string]bool{}
+	for stack := []*block{b}; len(stack) > 0 && s.budget > 0; {
+		next := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if next == nil || isTaken[next] {
+			continue
+		}
+		isTaken[next] = true
+		s.budget -= stepWeight * (1 + len(next.attributes))
 		for _, a := range next.attributes {
-			s.budget -= stepWeight
-			if s.budget > 0 && merged.attribute(a.name) == nil {
+			if !isSet[a.name] {
 				merged.attributes = append(merged.attributes, a)
 			}
+			isSet[a.name] = true
 		}
-		if parents := next.attribute("inherits"); parents != nil && s.budget > 0 {
+		if parents := next.attribute("inherits"); parents != nil {
 			for name := range s.renderAttribute(parents, nil).Scalars() {
-				if parent := targets[name.Text]; parent != nil && parent != b {
-					queue = append(queue, parent)
-				}
+				stack = append(stack, targets[name.Text])
 			}
 		}
 	}

@@ -43,22 +43,27 @@ func (s *scope) readView(r reader.Reader, b *block, blockType string, v view) {
 		r = s.switchedOff(r)
 	}
 	traits := traits{
-		isLookedUp:     b.kind == "data",
+		isLookedUp:     b.kind == "data" || schema.shows(lookedUp, v.Node),
 		isPrivate:      schema.shows(private, v.Node),
 		isPublic:       schema.shows(public, v.Node) || schema.takesPolicy && s.hasPublicPolicy(b, v),
 		isConfidential: schema.isTagged && isConfidential(v.Node),
 	}
-	s.applyRules(r, b, v, schema.rules, traits)
-	v.Remove("tags", "labels")
+	// The account that a block works in is the team's, even where all else in it is only let in.
+	rest := r
 	if schema.isGrant || traits.isPrivate {
-		r = withParty(r, finding.LetIn)
+		rest = withParty(r, finding.LetIn)
 	}
+	if schema.isRoute53Module {
+		s.readRoute53Module(rest, b, v)
+	}
+	s.applyRules(r, b, v, schema.rules, traits)
 	if schema.isRecord {
-		readRecord(r, v, blockType)
+		readRecord(rest, v, blockType)
 		v.Remove(strings.Fields(recordAttributes)...)
 	}
+	v.Remove("tags", "labels")
 	v.Key = cloudOf(blockType)
-	v.walk(r)
+	v.walk(rest)
 }
 
 // cloudOf returns the provider's name, which tells the general walk which cloud a bucket or a project is on.
@@ -88,6 +93,9 @@ func (s *scope) applyRules(r reader.Reader, b *block, v view, rules []rule, trai
 }
 
 func (s *scope) nodesFor(rule rule, b *block, v view) []*tree.Node {
+	if rule.exception != "" && v.String(rule.exception) != "" {
+		return nil
+	}
 	if strings.Contains(rule.at, "{") {
 		return []*tree.Node{s.compose(rule.at, b, v)}
 	}
@@ -143,7 +151,9 @@ func (rule rule) take(r reader.Reader, node *tree.Node, party finding.Party, tra
 	switch {
 	case rule.isZone && traits.isPrivate:
 		withParty(r, finding.LetIn).Take(node, rule.as, rule.role)
-	case rule.isZone && !traits.isLookedUp:
+	case rule.isZone && traits.isLookedUp:
+		r.Take(node, rule.as, finding.Uses)
+	case rule.isZone:
 		r.Take(node, reader.Zone, rule.role)
 	default:
 		r.Take(node, rule.as, rule.role)

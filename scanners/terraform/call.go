@@ -6,13 +6,43 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"trustmap/scanners/target"
 )
 
 // maxCalls is how deeply local modules are followed.
 const maxCalls = 10
 
-func isLocalSource(source string) bool {
-	return strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") || source == ".."
+// calledFolder returns the folder of the module that a block calls, or "" if that is not in the repository.
+func (s *scope) calledFolder(b *block) string {
+	source := s.text(b.attribute("source"), nil)
+	if strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") || source == ".." {
+		return path.Join(s.module.dir, source)
+	}
+	return s.ownFolder(source)
+}
+
+// ownFolder returns the folder that a source names through the repository's own remote, as pinned versions do, or "".
+func (j *job) ownFolder(source string) string {
+	remote := j.Repo.Remote
+	source, _, _ = strings.Cut(strings.TrimPrefix(source, "git::"), "?")
+	if remote.Name() == "" || !strings.Contains(strings.ToLower(source), strings.ToLower(remote.Name())) {
+		return ""
+	}
+	_, afterScheme, hasScheme := strings.Cut(source, "://")
+	if !hasScheme {
+		afterScheme = source
+	}
+	_, dir, hasFolder := strings.Cut(afterScheme, "//")
+	named := target.FromGit(strings.TrimSuffix(source, "//"+dir))
+	if !hasFolder || named.Org != remote.Org || !strings.EqualFold(named.Name(), remote.Name()) {
+		return ""
+	}
+	dir = path.Clean(dir)
+	if nearestModule(j.Repo, dir) != dir {
+		return ""
+	}
+	return dir
 }
 
 // calls returns a scope for each instance of a local module.
@@ -30,7 +60,7 @@ func (s *scope) calls(b *block) []*scope {
 }
 
 func (s *scope) newCall(b *block, each instance) *scope {
-	called := s.enter(path.Join(s.module.dir, s.text(b.attribute("source"), nil)))
+	called := s.enter(s.calledFolder(b))
 	from := s.in(b.file).In(b.label(0))
 	called.env, called.purpose = from.Env, from.Purpose
 	called.call, called.instance = b, each
@@ -55,7 +85,7 @@ func (s *scope) enter(dir string) *scope {
 
 // callValue returns module.NAME, with the outputs that an expression picks, or else with all.
 func (s *scope) callValue(b *block, picked []string) cty.Value {
-	if b == nil || !isLocalSource(s.text(b.attribute("source"), nil)) {
+	if s.calledFolder(b) == "" {
 		return cty.DynamicVal
 	}
 	var instances []instance

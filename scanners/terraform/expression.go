@@ -71,6 +71,8 @@ func (j *job) prepare(syntax hclsyntax.Expression) *expression {
 			e.pick(n.Traversal)
 		case *hclsyntax.FunctionCallExpr:
 			e.calls = append(e.calls, n.Name)
+		case *hclsyntax.ConditionalExpr:
+			makeChoice(n)
 		case *hclsyntax.LiteralValueExpr:
 			if isHugeNumber(n.Val) {
 				n.Val = cty.DynamicVal
@@ -101,6 +103,19 @@ func leadingNames(traversal hcl.Traversal) []string {
 		names = append(names, attribute.Name)
 	}
 	return names
+}
+
+// bare returns an expression without the brackets and the meters around it.
+func bare(syntax hclsyntax.Expression) hclsyntax.Expression {
+	switch e := syntax.(type) {
+	case metered:
+		return bare(e.Expression)
+	case *hclsyntax.ParenthesesExpr:
+		return bare(e.Expression)
+	case *hclsyntax.TemplateWrapExpr:
+		return bare(e.Wrapped)
+	}
+	return syntax
 }
 
 func visit(syntax hclsyntax.Expression, look func(hclsyntax.Node)) {

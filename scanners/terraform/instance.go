@@ -15,7 +15,8 @@ type instance map[string]cty.Value
 
 // instances returns every instance of a block. Where their number is not known, it returns one that holds nothing.
 func (s *scope) instances(b *block) []instance {
-	if b.isRemoved {
+	enabled, _ := s.settled(b.block("lifecycle").attribute("enabled")).Unmark() // as OpenTofu has it
+	if b.isRemoved || enabled.RawEquals(cty.False) {
 		return nil
 	}
 	if count := b.attribute("count"); count != nil {

@@ -104,10 +104,6 @@ func (j *job) meter(node hclsyntax.Node) {
 	case *hclsyntax.ForExpr:
 		wrap(&n.CollExpr, false)
 		wrap(&n.ValExpr, false)
-	case *hclsyntax.ConditionalExpr:
-		n.Condition = condition{&hclsyntax.ParenthesesExpr{Expression: n.Condition, SrcRange: n.Condition.Range()}}
-		wrap(&n.TrueResult, true)
-		wrap(&n.FalseResult, true)
 	case *hclsyntax.TemplateExpr:
 		if len(n.Parts) > 8 {
 			for i := range n.Parts {

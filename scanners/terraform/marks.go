@@ -1,8 +1,6 @@
 package terraform
 
 import (
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"trustmap/scanners/finding"
@@ -23,17 +21,6 @@ func markBlank(value cty.Value) cty.Value {
 		return value.Mark(blank{})
 	}
 	return value
-}
-
-// condition keeps the marks of what a choice hangs on out of what is chosen.
-type condition struct{ *hclsyntax.ParenthesesExpr }
-
-func (c condition) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	value, problems := c.Expression.Value(context)
-	if value.IsKnown() {
-		value, _ = value.Unmark()
-	}
-	return value, problems
 }
 
 func partyOf(marks cty.ValueMarks) finding.Party {

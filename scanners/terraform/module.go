@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -108,6 +109,20 @@ func newModule(dir string, blocks []*block) *module {
 		}
 	}
 	return m
+}
+
+// attributes yields those of the module's blocks and of all the blocks in them.
+func (m *module) attributes() iter.Seq[*attribute] {
+	return func(yield func(*attribute) bool) {
+		for queue := slices.Clone(m.blocks); len(queue) > 0; queue = queue[1:] {
+			for _, a := range queue[0].attributes {
+				if !yield(a) {
+					return
+				}
+			}
+			queue = append(queue, queue[0].blocks...)
+		}
+	}
 }
 
 func (m *module) remove(reference string) {

@@ -69,9 +69,8 @@ func (s *scope) readTopBlock(b *block) {
 
 // readCall follows a local module with the call's arguments. The arguments of a remote one are read as they stand.
 func (s *scope) readCall(b *block) {
-	source := s.text(b.attribute("source"), nil)
-	if !isLocalSource(source) {
-		s.readRemoteCall(b, source)
+	if s.calledFolder(b) == "" {
+		s.readRemoteCall(b)
 		return
 	}
 	b.file.Input()
@@ -106,8 +105,8 @@ func (s *scope) readAsCalled() {
 	}
 }
 
-func (s *scope) readRemoteCall(b *block, source string) {
-	source, _, _ = strings.Cut(source, "?")
+func (s *scope) readRemoteCall(b *block) {
+	source, _, _ := strings.Cut(s.text(b.attribute("source"), nil), "?")
 	host, rest, _ := strings.Cut(source, "/")
 	hasHost := strings.Contains(source, ":") || strings.Contains(rest, "/") && target.CleanHost(host) != ""
 	if hasHost {

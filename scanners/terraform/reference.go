@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -29,15 +30,39 @@ func (s *scope) resolve(path, picked []string, each instance) ([]string, cty.Val
 	case "terraform":
 		return path[:2], s.workspace
 	case "module":
-		return path[:2], s.callValue(s.module.calls[path[1]], picked)
+		return path[:2], s.blockValue(s.module.calls[path[1]], picked)
 	case "include":
 		return path[:2], s.includeValue(path[1])
 	case "data":
 		if len(path) > 2 {
-			return path[:3], s.resourceValue(s.module.resources[address{"data", path[1], path[2]}], picked)
+			return path[:3], s.blockValue(s.module.resources[address{"data", path[1], path[2]}], picked)
 		}
 	}
-	return path[:2], s.resourceValue(s.module.resources[address{"resource", path[0], path[1]}], picked)
+	return path[:2], s.blockValue(s.module.resources[address{"resource", path[0], path[1]}], picked)
+}
+
+// selection is a block with the names that an expression picks.
+type selection struct {
+	block  *block
+	picked string
+}
+
+// blockValue works a block out once, since each instance of one block often refers to all the instances of another.
+func (s *scope) blockValue(b *block, picked []string) cty.Value {
+	if b == nil {
+		return cty.DynamicVal
+	}
+	key := selection{b, strings.Join(picked, " ")}
+	if value, done := s.selections[key]; done {
+		return value
+	}
+	s.selections[key] = cty.DynamicVal // what a cycle comes to
+	if b.kind == "module" {
+		s.selections[key] = s.callValue(b, picked)
+	} else {
+		s.selections[key] = s.resourceValue(b, picked)
+	}
+	return s.selections[key]
 }
 
 func (s *scope) pathValue(name string) cty.Value {
@@ -55,9 +80,6 @@ var identities = []string{"id", "name", "bucket", "zone_id"}
 
 // resourceValue returns a resource or a data source, as far as its block states it.
 func (s *scope) resourceValue(b *block, picked []string) cty.Value {
-	if b == nil {
-		return cty.DynamicVal
-	}
 	if !slices.ContainsFunc(picked, func(name string) bool { return name != b.label(0) && name != b.label(1) }) {
 		picked = identities
 	}

@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -34,7 +35,7 @@ func (s *scope) renderAttribute(a *attribute, each instance) view {
 
 func (r renderer) block(b *block, each instance, inGrant bool) *tree.Node {
 	node := &tree.Node{Kind: tree.Map, Line: b.line}
-	r.budget -= elementWeight * (1 + len(b.attributes))
+	r.budget -= stepWeight + elementWeight*len(b.attributes)
 	for _, a := range b.attributes {
 		if b.kind == "module" && (a.name == "source" || a.name == "version") {
 			continue
@@ -79,6 +80,7 @@ func (r renderer) addDynamic(to *tree.Node, b *block, each instance, inGrant boo
 		iterator = named.source
 	}
 	for _, inner := range iterated(r.value(b.attribute("for_each"), each), iterator, each) {
+		r.budget -= stepWeight * len(inner)
 		r.addBlock(to, kind, content, inner, inGrant)
 	}
 }
@@ -111,13 +113,7 @@ func (r renderer) attribute(a *attribute, each instance) *tree.Node {
 // the other items of a list, the host of a URL whose path is unknown.
 func (r renderer) expression(syntax hclsyntax.Expression, context *hcl.EvalContext) *tree.Node {
 	line := syntax.Range().Start.Line
-	switch e := syntax.(type) {
-	case metered:
-		return r.expression(e.Expression, context)
-	case *hclsyntax.ParenthesesExpr:
-		return r.expression(e.Expression, context)
-	case *hclsyntax.TemplateWrapExpr:
-		return r.expression(e.Wrapped, context)
+	switch e := bare(syntax).(type) {
 	case *hclsyntax.TupleConsExpr:
 		return r.list(line, context, e.Exprs...)
 	case *hclsyntax.ObjectConsExpr:
@@ -129,7 +125,9 @@ func (r renderer) expression(syntax hclsyntax.Expression, context *hcl.EvalConte
 	case *hclsyntax.TemplateExpr:
 		return r.template(e, context)
 	case *hclsyntax.ConditionalExpr:
-		return r.conditional(e, context)
+		return r.expression(e.TrueResult, context)
+	case choice:
+		return r.choice(e, context)
 	case *hclsyntax.FunctionCallExpr:
 		return r.functionCall(e, context)
 	}
@@ -167,17 +165,13 @@ func (r renderer) template(e *hclsyntax.TemplateExpr, context *hcl.EvalContext) 
 	return node
 }
 
-// conditional gives the branch that is taken. Where that differs from run to run, each is some run's value. Where it
+// choice gives the branch that is taken. Where that differs from run to run, each is some run's value. Where it
 // hangs on a function that is not understood, one may never be taken, so neither counts.
-func (r renderer) conditional(e *hclsyntax.ConditionalExpr, context *hcl.EvalContext) *tree.Node {
+func (r renderer) choice(e choice, context *hcl.EvalContext) *tree.Node {
 	line := e.Range().Start.Line
 	condition := r.evaluate(e.Condition, context)
-	plain, _ := condition.Unmark()
-	switch scalarText(plain) {
-	case "true", "1":
-		return r.expression(e.TrueResult, context)
-	case "false", "0":
-		return r.expression(e.FalseResult, context)
+	if branch := e.taken(condition); branch != nil {
+		return r.expression(branch, context)
 	}
 	if condition.HasMark(notUnderstood{}) {
 		return tree.Leaf("", target.Unknown, line)
@@ -191,9 +185,26 @@ func (r renderer) functionCall(e *hclsyntax.FunctionCallExpr, context *hcl.EvalC
 		return r.expression(e.Args[0], context)
 	}
 	value := r.evaluate(e, context)
-	// These keep the items of their arguments, whatever the other arguments are.
-	if !value.IsKnown() && table.MatchAny("merge concat compact flatten distinct sort toset tolist tomap", e.Name) {
+	switch {
+	case value.IsKnown():
+	case e.Name == "merge":
+		return merged(r.list(line, context, e.Args...))
+	case table.MatchAny("concat compact flatten distinct sort toset tolist tomap", e.Name): // they keep every item
 		return r.list(line, context, e.Args...)
 	}
 	return r.known(value, line, finding.NoParty)
+}
+
+// merged returns the entries of a list's maps, of which the last with each key wins.
+func merged(list *tree.Node) *tree.Node {
+	node, isSet := &tree.Node{Kind: tree.Map, Line: list.Line}, map[string]bool{}
+	for _, entry := range slices.Backward(slices.Collect(list.All(""))) {
+		for _, child := range entry.Children {
+			if !isSet[child.Key] {
+				node.Children = append(node.Children, child)
+			}
+			isSet[child.Key] = true
+		}
+	}
+	return node
 }

@@ -25,6 +25,12 @@ type rule struct {
 	isState   bool
 	isIgnored bool
 	space     finding.SpaceKind
+	exception string // an attribute with which the name is another one
+}
+
+func (r rule) unless(attribute string) rule {
+	r.exception = attribute
+	return r
 }
 
 func creates(types, at string, as reader.Shape) rule {
@@ -68,13 +74,14 @@ var allRules = sync.OnceValue(func() []rule {
 
 // schema is what the tables say of one type of block.
 type schema struct {
-	rules       []rule
-	signs       []sign
-	isRecord    bool
-	isGrant     bool
-	takesPolicy bool
-	isTagged    bool        // it is a store whose tags may say what it holds
-	needed      table.Words // the attributes and nested blocks that all this looks at
+	rules           []rule
+	signs           []sign
+	isRecord        bool
+	isRoute53Module bool
+	isGrant         bool
+	takesPolicy     bool
+	isTagged        bool        // it is a store whose tags may say what it holds
+	needed          table.Words // the attributes and nested blocks that all this looks at
 }
 
 // schemas keeps the answers of schemaOf, since a repository uses the same few types over and over.
@@ -96,16 +103,17 @@ func newSchema(blockType string) *schema {
 		return table.MatchAny(types, resourceType) || resourceType != blockType && table.MatchAny(types, blockType)
 	}
 	s := &schema{
-		isRecord:    isRecordType(blockType),
-		isGrant:     table.MatchAny(grantingBlocks, blockType),
-		isTagged:    table.MatchAny(taggedStores, blockType),
-		takesPolicy: table.MatchAny(bucketsWithPolicy, blockType),
-		needed:      table.Words{},
+		isRecord:        isRecordType(blockType),
+		isRoute53Module: table.MatchAny(route53Modules, blockType),
+		isGrant:         table.MatchAny(grantingBlocks, blockType),
+		isTagged:        table.MatchAny(taggedStores, blockType),
+		takesPolicy:     table.MatchAny(bucketsWithPolicy, blockType),
+		needed:          table.Words{},
 	}
 	for _, r := range allRules() {
 		if fits(r.types) {
 			s.rules = append(s.rules, r)
-			s.need(r.at)
+			s.need(r.at + " " + r.exception)
 		}
 	}
 	for _, sign := range signs {
@@ -116,6 +124,9 @@ func newSchema(blockType string) *schema {
 	}
 	if s.isRecord {
 		s.need(recordAttributes)
+	}
+	if s.isRoute53Module {
+		s.need("zones records zone_name name")
 	}
 	if s.takesPolicy {
 		s.need("policy")

@@ -19,7 +19,7 @@ func awsRules() []rule {
 		creates("aws_s3_bucket aws_s3_directory_bucket", "bucket", s3),
 		creates("aws_lightsail_bucket", "name", s3),
 		creates("awscc_s3_bucket", "bucket_name", s3),
-		creates(s3Modules, "bucket bucket_name", s3),
+		creates(s3Modules, "bucket bucket_name", s3).unless("prefix"),
 		keepsState("module.*tfstate-backend*", "s3_bucket_name", s3),
 		configures("aws_s3_bucket_* aws_s3_object aws_s3_object_copy", "bucket", s3),
 		writesTo("aws_s3_bucket aws_s3_bucket_logging", "target_bucket logging/target_bucket", s3),
@@ -30,7 +30,7 @@ func awsRules() []rule {
 
 		createsZone("aws_route53_zone aws_service_discovery_p*_dns_namespace awscc_route53_hosted_zone", "name"),
 		createsZone("aws_route53domains_registered_domain aws_route53domains_domain aws_lightsail_domain", "domain_name"),
-		createsZone("module.terraform-aws-modules/route53/aws module.*/terraform-aws-route53.git", "name"),
+		createsZone(route53Modules, "name"),
 
 		serves("aws_acm_certificate aws_lightsail_*certificate", "domain domain_name subject_alternative_names"),
 		serves("module.*/acm/aws* module.*terraform-aws-acm* module.*acm-request-cert*", "domain_name subject_alternative_names"),
@@ -42,7 +42,7 @@ func awsRules() []rule {
 		serves("aws_sesv2_email_identity", "email_identity"),
 		serves("aws_lb_listener_rule aws_alb_listener_rule", "condition/host_header/values"),
 		serves("aws_opensearch_domain aws_elasticsearch_domain", "domain_endpoint_options/custom_endpoint"),
-		creates("aws_cognito_user_pool_domain", "{domain}.auth.{region}.amazoncognito.com", reader.Host),
+		creates("aws_cognito_user_pool_domain", "{domain}.auth.{region}.amazoncognito.com", reader.Host).unless("certificate_arn"),
 		creates("aws_elastic_beanstalk_environment", "{cname_prefix}.{region}.elasticbeanstalk.com", reader.Host),
 
 		deploysTo("aws_eks_cluster", "name", finding.Cluster),

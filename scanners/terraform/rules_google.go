@@ -20,7 +20,8 @@ func googleRules() []rule {
 		worksIn("module.terraform-google-modules/* module.googlecloudplatform/*", "project project_id", reader.GCPProject),
 		creates("google_project", "project_id", reader.GCPProject),
 
-		creates("google_storage_bucket "+gcsModules, "name", gs),
+		creates("google_storage_bucket "+gcsModules, "name", gs).unless("prefix"),
+		creates("module.*fabric*/gcs*", "{prefix}-{name}", gs),
 		configures("google_storage_bucket_* google_storage_default_object_*", "bucket", gs),
 		configures("google_compute_backend_bucket", "bucket_name", gs),
 		writesTo("google_storage_bucket", "logging/log_bucket", gs),

@@ -33,18 +33,20 @@ type scope struct {
 	instance instance // of that block
 
 	// What is worked out already.
-	values    map[*attribute]cty.Value
-	variables map[string]cty.Value
-	children  map[*block][]*scope
+	values     map[*attribute]cty.Value
+	variables  map[string]cty.Value
+	selections map[selection]cty.Value
+	children   map[*block][]*scope
 }
 
 func (j *job) newScope(m *module, caller *scope) *scope {
 	s := &scope{
 		job: j, module: m, caller: caller, workspace: cty.DynamicVal, workDir: m.dir, purpose: j.Purpose,
-		arguments: map[string]func() cty.Value{},
-		values:    map[*attribute]cty.Value{},
-		variables: map[string]cty.Value{},
-		children:  map[*block][]*scope{},
+		arguments:  map[string]func() cty.Value{},
+		values:     map[*attribute]cty.Value{},
+		variables:  map[string]cty.Value{},
+		selections: map[selection]cty.Value{},
+		children:   map[*block][]*scope{},
 	}
 	if caller != nil {
 		s.workspace, s.workDir = caller.workspace, caller.workDir

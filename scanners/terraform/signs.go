@@ -14,6 +14,7 @@ type meaning uint8
 
 const (
 	switchedOff meaning = iota // the module creates nothing
+	lookedUp                   // the module takes a zone that exists
 	private                    // the names are answered inside one network only, so they can be anyone's
 	public                     // anyone can read the store
 )
@@ -27,6 +28,7 @@ type sign struct {
 }
 
 const (
+	unset            = "(unset)" // the value of an attribute that is left out
 	everyoneOnGoogle = "allUsers allAuthenticatedUsers"
 	// A zone that is not known to be public may be anyone's.
 	notPublic = "private forwarding peering " + target.Unknown
@@ -38,14 +40,13 @@ var signs = []sign{
 	{switchedOff, "module.*/acm/aws* module.*terraform-aws-acm*", "create_certificate", "false"},
 	{switchedOff, "module.*/cloudfront/aws*", "create_distribution", "false"},
 	{switchedOff, "module.*/apigateway-v2/aws*", "create_domain_name create_api_domain_name", "false"},
-	{switchedOff, "module.*route53*", "create_zone", "false"},
+	{lookedUp, route53Modules, "create_zone", "false"},
 
 	{private, "aws_route53_zone awscc_route53_hosted_zone module.*route53*", "vpc vpcs vpc_id", "*"},
 	{private, "data.aws_route53_zone", "private_zone", "true"},
 	{private, "aws_service_discovery_private_dns_namespace azurerm_private_dns_*", "name", "*"},
 	{private, "google_dns_managed_zone", "visibility", notPublic},
-	{private, "module.*/cloud-dns/google*", "type", notPublic},
-	{private, "module.*/cloud-dns/google*", "private_visibility_config_networks", "*"},
+	{private, "module.*/cloud-dns/google*", "type", notPublic + " " + unset},
 
 	{public, "aws_s3_bucket aws_s3_bucket_acl digitalocean_spaces_bucket scaleway_object_bucket", "acl", "public-read*"},
 	{public, "linode_object_storage_bucket " + s3Modules, "acl", "public-read*"},
@@ -69,16 +70,24 @@ var signs = []sign{
 // shows reports whether a block has one of the signs of a meaning.
 func (s *schema) shows(means meaning, node *tree.Node) bool {
 	for _, sign := range s.signs {
-		if sign.means != means {
-			continue
-		}
-		for found := range node.All(strings.Fields(sign.at)...) {
-			if table.MatchAny(sign.values, found.Text) {
-				return true
-			}
+		if sign.means == means && sign.isIn(node) {
+			return true
 		}
 	}
 	return false
+}
+
+func (s sign) isIn(node *tree.Node) bool {
+	isSet := false
+	for pattern := range strings.FieldsSeq(s.at) {
+		for found := range node.All(pattern) {
+			if table.MatchAny(s.values, found.Text) {
+				return true
+			}
+			isSet = true
+		}
+	}
+	return !isSet && strings.Contains(s.values, unset)
 }
 
 const (

@@ -1,10 +1,11 @@
 package terraform
 
 import (
-	"path"
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"trustmap/internal/table"
@@ -14,48 +15,6 @@ import (
 )
 
 const unitFile = "terragrunt.hcl"
-
-// newConfig returns the scope of a Terragrunt file: for itself, or for another that includes or reads it.
-func (j *job) newConfig(name string, caller *scope) *scope {
-	file := j.file(name)
-	j.budget -= scopeWeight
-	s := j.newScope(newModule(path.Dir(name), file.blocks), caller)
-	s.config = file
-	if caller == nil {
-		s.env = j.Env
-	}
-	return s
-}
-
-// included returns the file that an include block names, or nil. An included file cannot include another.
-func (s *scope) included(b *block) *scope {
-	if _, done := s.children[b]; !done {
-		s.children[b] = nil // what a cycle comes to
-		name := s.inRepo(s.text(b.attribute("path"), nil))
-		if s.caller == nil && s.Repo.Has(name) {
-			s.children[b] = []*scope{s.newConfig(name, s)}
-			s.children[b][0].call = b
-		}
-	}
-	if len(s.children[b]) == 0 {
-		return nil
-	}
-	return s.children[b][0]
-}
-
-// layers returns a unit and what it includes. What an earlier one sets, a later one cannot.
-func layers(unit *scope) []*scope {
-	all := []*scope{unit}
-	for _, b := range slices.Backward(unit.config.blocks) {
-		if b.kind != "include" || unit.text(b.attribute("merge_strategy"), nil) == "no_merge" {
-			continue
-		}
-		if included := unit.included(b); included != nil {
-			all = append(all, included)
-		}
-	}
-	return all
-}
 
 // readUnit reads a file, what it includes, and the module that it runs.
 func (j *job) readUnit(unit *scope) {
@@ -67,7 +26,7 @@ func (j *job) readUnit(unit *scope) {
 			source = layer.readSource()
 		}
 	}
-	dir := unit.inRepo(source)
+	dir := cmp.Or(j.ownFolder(source), unit.inRepo(source))
 	isRun := reader.Base(j.Path) == unitFile
 	isLocal := isRun && nearestModule(j.Repo, dir) == dir
 
@@ -123,10 +82,25 @@ func (s *scope) readInputs(inputs map[string]func() cty.Value, remoteSource stri
 			s.readView(s.in(a.file), &block{kind: "module", line: a.line}, "module."+strings.ToLower(remoteSource), v)
 		}
 	}
-	given, marks := s.settled(a).Unmark()
+	a.file.Input()
+	e := a.expression(s.job)
+	parts := []hclsyntax.Expression{e.syntax}
+	if call, ok := bare(e.syntax).(*hclsyntax.FunctionCallExpr); ok && call.Name == "merge" && !call.ExpandFinal {
+		parts = call.Args
+	}
+	context := s.context(e, nil)
+	for _, part := range slices.Backward(parts) {
+		addInputs(inputs, s.evaluate(part, context))
+	}
+}
+
+// addInputs adds those that are not set yet. Inputs that are not known may set any variable.
+func addInputs(inputs map[string]func() cty.Value, given cty.Value) {
+	given, marks := given.Unmark()
 	if !isCollection(given) || !hasKeys(given) {
-		// Any variable may be among them, so no default is known to hold.
 		inputs[anyArgument] = func() cty.Value { return cty.DynamicVal }
+	}
+	if inputs[anyArgument] != nil {
 		return
 	}
 	for name, value := range given.AsValueMap() {
@@ -196,35 +170,4 @@ func (s *scope) readGenerated(b *block, inputs map[string]func() cty.Value) {
 	generated := s.newScope(newModule(s.workDir, root.blocks), s)
 	generated.arguments, generated.isOff = inputs, s.isOff
 	generated.read()
-}
-
-// includeValue returns include.NAME, or what follows include where the block has no name.
-func (s *scope) includeValue(name string) cty.Value {
-	for _, b := range s.module.blocks {
-		if b.kind != "include" || b.label(0) != name && b.label(0) != "" {
-			continue
-		}
-		included := s.included(b)
-		switch {
-		case included == nil:
-		case b.label(0) == name:
-			return included.exposed()
-		case name == "locals" || name == "inputs":
-			return included.exposed().GetAttr(name)
-		}
-	}
-	return cty.DynamicVal
-}
-
-// exposed returns a Terragrunt file as another one sees it.
-func (s *scope) exposed() cty.Value {
-	locals := map[string]cty.Value{}
-	for _, b := range s.config.blocks {
-		for _, local := range b.attributes {
-			if b.kind == "locals" {
-				locals[local.name] = s.settled(local)
-			}
-		}
-	}
-	return cty.ObjectVal(map[string]cty.Value{"locals": cty.ObjectVal(locals), "inputs": s.settled(s.config.attribute("inputs"))})
 }

@@ -1,8 +1,10 @@
 package terraform
 
 import (
+	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -17,13 +19,29 @@ func ReadFolder(r reader.Reader) {
 	m := j.moduleIn(dir)
 	always, choices := variablesFiles(r.Repo, dir)
 	choices = slices.DeleteFunc(choices, func(name string) bool { return j.readIfBackend(m, j.file(name)) })
+	root := j.rootScope(m, always)
+	workspaces := root.workspaces()
 	for _, file := range choices {
-		j.rootScope(m, append(slices.Clip(always), file)).readRoot()
+		chosen := j.rootScope(m, append(slices.Clip(always), file))
+		name, _, _ := strings.Cut(path.Base(file), ".")
+		if slices.Contains(workspaces, name) {
+			chosen.workspace = cty.StringVal(name)
+		}
+		chosen.readRoot()
 	}
 	if len(choices) == 0 {
-		j.rootScope(m, always).readRoot()
+		root.readRoot()
+		for _, name := range workspaces {
+			j.rootScope(m, always).readWorkspace(name)
+		}
 	}
 	j.finish()
+}
+
+func (s *scope) readWorkspace(name string) {
+	s.workspace = cty.StringVal(name)
+	s.env = cmp.Or(finding.EnvironmentIn(name), s.env)
+	s.readRoot()
 }
 
 // readIfBackend reads a tfvars file that holds a backend's settings, and not values for the module.
@@ -75,7 +93,7 @@ func isVariablesFile(file string) bool {
 // variablesFiles returns the tfvars files that Terraform always loads, in its order, and those of which a run is given
 // one. These lie in the module's folder, or in one below or beside it that has no module, as env/prod.tfvars does.
 func variablesFiles(repo *reader.Repo, dir string) (always, choices []string) {
-	var automatic []string
+	var automatic, shared []string
 	for _, file := range repo.Below(dir) {
 		if !isVariablesFile(file) || nearestModule(repo, path.Dir(file)) != dir {
 			continue
@@ -86,11 +104,17 @@ func variablesFiles(repo *reader.Repo, dir string) (always, choices []string) {
 			always = append(always, file)
 		case isBeside && table.Match("*.auto.tfvars*", name):
 			automatic = append(automatic, file)
+		case table.MatchAny("common.tfvars* global.tfvars* shared.tfvars* base.tfvars*", name):
+			shared = append(shared, file)
 		default:
 			choices = append(choices, file)
 		}
 	}
-	always = append(always, automatic...)
+	// Each environment may have such a file of its own.
+	if len(shared) > 1 {
+		choices, shared = append(choices, shared...), nil
+	}
+	always = slices.Concat(always, automatic, shared)
 	if len(always)+len(choices) > 0 || dir == "." {
 		return always, choices
 	}

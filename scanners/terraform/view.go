@@ -38,6 +38,7 @@ func (v view) walk(r reader.Reader) {
 		return
 	}
 	v.noteGrants(v.Node)
+	dropSwitches(v.Node)
 	if len(v.parties) == 0 {
 		r.Walk(v.Node)
 		return
@@ -62,6 +63,16 @@ func (v view) noteGrants(node *tree.Node) {
 	}
 	for scalar := range node.Scalars() {
 		v.setParty(scalar, finding.LetIn)
+	}
+}
+
+// dropSwitches blanks the likes of create_bucket = true, whose key would make a name of its value.
+func dropSwitches(node *tree.Node) {
+	if (node.Text == "true" || node.Text == "false") && reader.Telling(node.Key) {
+		node.Text = ""
+	}
+	for _, child := range node.Children {
+		dropSwitches(child)
 	}
 }
 
