@@ -42,7 +42,7 @@ func Section(text, name string) func() Words {
 	return sync.OnceValue(func() Words {
 		_, rest, _ := strings.Cut(text, "["+name+"]")
 		rest, _, _ = strings.Cut(rest, "\n[")
-		words := Words{}
+		words := make(Words, strings.Count(rest, " "))
 		for row := range Rows(rest) {
 			words[row.Word] = row.Value
 		}
@@ -55,7 +55,7 @@ type Words map[string]string
 
 // Set makes Words of a list that is separated by white space.
 func Set(list string) Words {
-	words := Words{}
+	words := make(Words, strings.Count(list, " "))
 	for word := range strings.FieldsSeq(list) {
 		words[word] = ""
 	}

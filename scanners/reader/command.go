@@ -108,6 +108,9 @@ func operandRole(c shell.Command) finding.Role {
 // argument reads a value that no rule for its program took: by its flag's name, or its own in NAME=value.
 func (r Reader) argument(flag string, word *tree.Node, role finding.Role) {
 	text := word.Text
+	if flag == "" && !strings.ContainsAny(text, ".:/;$=\n") {
+		return
+	}
 	name, value, isSetting := strings.Cut(text, "=")
 	if isSetting && isSettingName(name) {
 		flag, text = name, value
@@ -129,6 +132,9 @@ func isSettingName(name string) bool {
 }
 
 func (r Reader) signs(c shell.Command) {
+	if r.Purpose != finding.Configuration || c.OnlyTalks() {
+		return
+	}
 	sign := "command:" + c.Program
 	r.Sign(sign)
 	for _, operand := range c.Operands[:min(len(c.Operands), 2)] {

@@ -1,6 +1,8 @@
 package reader
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"trustmap/internal/table"
@@ -15,44 +17,51 @@ type Entry struct {
 
 // Entries returns a map's children, or a list's items with the names that lists give to variables: NAME=value, or
 // {name: NAME, value: ...}.
-func Entries(node *tree.Node) []Entry {
-	entries := make([]Entry, 0, len(node.Items()))
+func Entries(node *tree.Node) []Entry { return appendEntries(nil, node) }
+
+func appendEntries(entries []Entry, node *tree.Node) []Entry {
+	entries = slices.Grow(entries, len(node.Items()))
 	for _, child := range node.Items() {
-		entry := Entry{child.Key, child}
-		if name, value := namedValue(child); value != nil {
-			entry = Entry{name, value}
-		} else if name, text, ok := strings.Cut(child.Text, "="); ok && node.Kind == tree.List && table.IsName(name) {
-			entry = Entry{name, tree.Leaf(name, text, child.Line)}
-		}
-		entries = append(entries, entry)
+		entries = append(entries, entryOf(child, node.Kind))
 	}
 	return entries
 }
 
-func namedValue(node *tree.Node) (name string, value *tree.Node) {
-	if node.Kind != tree.Map || len(node.Children) > 5 {
-		return "", nil
+func entryOf(child *tree.Node, parent tree.Kind) Entry {
+	if entry, ok := namedValue(child); ok {
+		return entry
 	}
-	for _, child := range node.Children {
-		switch strings.ToLower(child.Key) {
-		case "name", "key", "parameterkey":
-			name = child.Text
-		case "value", "parametervalue", "connectionstring":
-			value = child
+	if parent == tree.List {
+		name, text, found := strings.Cut(child.Text, "=")
+		if found && table.IsName(name) {
+			return Entry{name, tree.Leaf(name, text, child.Line)}
 		}
 	}
-	if name == "" {
-		return "", nil
+	return Entry{child.Key, child}
+}
+
+// maxNamedValue is the size of the largest map that is taken for a name with its value.
+const maxNamedValue = 5
+
+func namedValue(node *tree.Node) (entry Entry, ok bool) {
+	if node.Kind != tree.Map || len(node.Children) > maxNamedValue {
+		return entry, false
 	}
-	return name, value
+	for _, child := range node.Children {
+		switch child.Key {
+		case "name", "Name", "key", "Key", "ParameterKey":
+			entry.Name = child.Text
+		case "value", "Value", "ParameterValue", "connectionString":
+			entry.Node = child
+		}
+	}
+	return entry, entry.Name != "" && entry.Node != nil
 }
 
 // Define gives the reader's scope the variables in a map or a list of them.
 func (r Reader) Define(node *tree.Node, prefix string) {
 	for _, entry := range Entries(node) {
-		if value := entry.Get("value"); value != nil { // GitLab's {value: x, description: y}
-			entry.Node = value
-		}
+		entry.Node = cmp.Or(entry.Get("value"), entry.Node) // GitLab's {value: x, description: y}
 		if entry.Kind == tree.Scalar && entry.Name != "" {
 			r.Vars.SetText(prefix+entry.Name, entry.Text)
 		}

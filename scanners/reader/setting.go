@@ -128,7 +128,8 @@ func (r Reader) byKey(text string, line int, k *keys.Key, role finding.Role) {
 }
 
 func (r Reader) bucket(text string, line int, k *keys.Key, role finding.Role) {
-	if k.About(keys.OtherProduct|keys.Azure) || strings.Contains(text, "://") {
+	isSwitch := table.MatchAny("true false yes off null none nil", text) // as in create_bucket: yes
+	if isSwitch || k.About(keys.OtherProduct|keys.Azure) || strings.Contains(text, "://") {
 		return
 	}
 	r.detail.Guessed = r.endpoint == "" && k.Has("object", "objectstore", "spaces", "b2", "wasabi", "cos", "oss")

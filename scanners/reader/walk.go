@@ -85,7 +85,8 @@ func (r Reader) walk(node *tree.Node, k *keys.Key) {
 }
 
 func (r Reader) children(node *tree.Node, k *keys.Key) {
-	entries := Entries(node)
+	var few [8]Entry // on the stack, which is room enough for most maps
+	entries := appendEntries(few[:0], node)
 	r = r.among(entries)
 	if node.Kind == tree.Map && len(node.Children) <= maxSiblings {
 		r.joinSplitImage(node, k)
@@ -97,6 +98,9 @@ func (r Reader) children(node *tree.Node, k *keys.Key) {
 		if holdsHosts && isKeyedByHost(entry) {
 			r.among(Entries(entry.Node)).value(tree.Leaf("", entry.Name, entry.Line), k)
 		}
+		if entry.Kind == tree.Scalar && isFlagOrNumber(entry.Text) && !r.isMarked(entry.Node) {
+			continue
+		}
 		if holdsCommands && entry.Kind == tree.Scalar {
 			r.walk(entry.Node, k)
 			continue
@@ -106,11 +110,18 @@ func (r Reader) children(node *tree.Node, k *keys.Key) {
 	}
 }
 
+// isFlagOrNumber recognises the values that are no target under any key, and so spare the reading of theirs.
+func isFlagOrNumber(text string) bool {
+	const accountDigits = 12
+	isNumber := len(text) != accountDigits && strings.Trim(text, "0123456789") == ""
+	return len(text) < 3 || isNumber || text == "true" || text == "false"
+}
+
 func isKeyedByHost(entry Entry) bool {
 	return entry.Kind != tree.List && strings.Contains(entry.Name, ".") && !strings.Contains(entry.Name, "/")
 }
 
-func (r Reader) isMarked(node *tree.Node) bool {
+func (r *Reader) isMarked(node *tree.Node) bool {
 	_, marked := r.Out.marks[node]
 	return marked
 }

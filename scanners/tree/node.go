@@ -61,7 +61,7 @@ func (n *Node) Get(keys ...string) *Node {
 	for _, key := range keys {
 		var next *Node
 		for _, child := range n.Items() {
-			if strings.EqualFold(child.Key, key) {
+			if sameKey(child.Key, key) {
 				next = child
 			}
 		}
@@ -69,6 +69,8 @@ func (n *Node) Get(keys ...string) *Node {
 	}
 	return n
 }
+
+func sameKey(a, b string) bool { return len(a) == len(b) && strings.EqualFold(a, b) }
 
 // String returns the text of the scalar that the keys lead to, or "".
 func (n *Node) String(keys ...string) string {
@@ -100,26 +102,29 @@ func (n *Node) All(patterns ...string) iter.Seq[*Node] {
 }
 
 func (n *Node) match(pattern string, yield func(*Node) bool) bool {
-	if n == nil {
-		return true
-	}
-	if pattern == "" && n.Kind != List {
+	key, rest, _ := strings.Cut(pattern, "/")
+	return n == nil || n.matchStep(key, rest, yield)
+}
+
+// matchStep follows the first key of a pattern. The key is "" at the pattern's end.
+func (n *Node) matchStep(key, rest string, yield func(*Node) bool) bool {
+	if key == "" && n.Kind != List {
 		return yield(n)
 	}
-	key, rest, _ := strings.Cut(pattern, "/")
-	if key == "**" && n.Kind != List && !n.match(rest, yield) {
+	mayMatchRest := n.Kind == Map || n.Kind == Scalar && rest == ""
+	if key == "**" && mayMatchRest && !n.match(rest, yield) {
 		return false
 	}
 	for _, child := range n.Children {
+		goOn := true
 		switch {
 		case n.Kind == List || key == "**":
-			if !child.match(pattern, yield) {
-				return false
-			}
-		case key == "*" || strings.EqualFold(key, child.Key):
-			if !child.match(rest, yield) {
-				return false
-			}
+			goOn = child.matchStep(key, rest, yield)
+		case key == "*" || sameKey(key, child.Key):
+			goOn = child.match(rest, yield)
+		}
+		if !goOn {
+			return false
 		}
 	}
 	return true

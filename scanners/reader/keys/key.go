@@ -3,7 +3,6 @@ package keys
 
 import (
 	"cmp"
-	_ "embed"
 	"slices"
 	"strings"
 	"sync"
@@ -11,18 +10,6 @@ import (
 
 	"trustmap/internal/table"
 	"trustmap/scanners/finding"
-)
-
-//go:embed keys.txt
-var keyTable string
-
-var (
-	fillers      = table.Section(keyTable, "filler")
-	subjects     = table.Section(keyTable, "subject")
-	topicWords   = table.Section(keyTable, "topic")
-	mentionWords = table.Section(keyTable, "mention")
-	ignoredKeys  = table.Section(keyTable, "ignored")
-	ignoredWords = table.Section(keyTable, "ignored word")
 )
 
 // Subject is what a key's last word stands for.
@@ -59,28 +46,6 @@ const (
 	relay // something that passes requests on
 )
 
-func topicOf(word string) Topics {
-	switch topicWords()[word] {
-	case "aws":
-		return AWS
-	case "gcp":
-		return GCP
-	case "azure":
-		return Azure
-	case "r2":
-		return R2
-	case "other product":
-		return OtherProduct
-	case "annotation":
-		return Annotation
-	case "download":
-		return Downloads
-	case "container":
-		return Container
-	}
-	return 0
-}
-
 // Key is what the keys that lead to a value say about it. The zero Key says nothing.
 type Key struct {
 	Subject Subject
@@ -96,7 +61,6 @@ type Key struct {
 	own          Topics // of the nearest key
 	topics       Topics // of all the keys
 	ingress      ingressPart
-	isEndpoint   bool
 }
 
 // Named returns the key of a name that has none above it.
@@ -150,34 +114,29 @@ func parse(name string) *Key {
 	// The prefix of nginx.ingress.kubernetes.io/auth-url says who reads the annotation, not what it is.
 	short := name[strings.LastIndexByte(name, '/')+1:]
 	words := table.Split(short)
-	k := &Key{
-		Ignored:    ignoredKeys().Has(strings.ToLower(name)) || ignoredWords().Has(words...),
-		Party:      partyIn(words),
-		ingress:    ingressIn(short, words),
-		isEndpoint: namesEndpoint(words),
-	}
-	for _, word := range words {
-		k.own |= topicOf(word)
-		if isRelay(word) {
-			k.topics |= relay
-		}
-		if namesEnvironment(words, word) {
+	k := &Key{Ignored: ignoredKeys.has(strings.ToLower(name)), ingress: ingressIn(short, words)}
+	var lists list
+	for _, text := range words {
+		w := vocabulary()[text]
+		k.own |= w.topics
+		lists |= w.lists
+		if namesEnvironment(words, text) {
 			k.Env = finding.EnvironmentIn(name)
 		}
 	}
-	k.topics |= k.own
-	k.whole = trimEnd(words, func(word string) bool { return isEnvironment(word) || word[0] <= '9' })
-	k.words = trimEnd(k.whole, func(word string) bool { return isEnvironment(word) || fillers().Has(word) })
-	k.Subject = Subject(subjects()[last(k.words)])
-	if mentionWords().Has(last(k.words)) || k.Subject == Address && mentionWords().Has(k.beforeLast()) {
+	k.Ignored = k.Ignored || lists&ignoredWords != 0
+	k.Party = partyIn(words)
+	k.topics = k.own
+	if lists&relays != 0 {
+		k.topics |= relay
+	}
+	k.whole = trimEnd(words, func(word string) bool { return word[0] <= '9' || isEnvironment(word) })
+	k.words = trimEnd(k.whole, func(word string) bool { return fillers.has(word) || isEnvironment(word) })
+	k.Subject = vocabulary()[last(k.words)].subject
+	if mentions.has(last(k.words)) || k.Subject == Address && mentions.has(k.beforeLast()) {
 		k.topics |= Links
 	}
 	return k
-}
-
-// isRelay recognises the words of something that passes requests on to other hosts.
-func isRelay(word string) bool {
-	return table.MatchAny("proxy image images img camo embed oembed redirect* outbound fetch webhook* ssrf", word)
 }
 
 func isEnvironment(word string) bool { return finding.EnvironmentNamed(word) != "" }
@@ -235,7 +194,7 @@ func (k *Key) Product() string {
 	if !k.Subject.isPlace() {
 		return ""
 	}
-	words := trimEnd(k.words, func(word string) bool { return Subject(subjects()[word]).isPlace() })
+	words := trimEnd(k.words, func(word string) bool { return vocabulary()[word].subject.isPlace() })
 	switch len(words) {
 	case 0:
 		return finding.ProductNamed(k.beforeLast())

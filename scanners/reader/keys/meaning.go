@@ -9,8 +9,6 @@ import (
 	"trustmap/scanners/target"
 )
 
-var bucketAttributes = table.Section(keyTable, "of a bucket")
-
 // Meaning is the sort of target that a key names.
 type Meaning uint8
 
@@ -72,7 +70,7 @@ func (k *Key) namesStore() bool {
 }
 
 func (k *Key) namesBucketByUse() bool {
-	if bucketAttributes().Has(k.words...) {
+	if bucketAttributes.has(k.words...) {
 		return false
 	}
 	isPlural := last(k.above) == "buckets" || last(k.above) == "bucketnames"
@@ -88,7 +86,7 @@ func (k *Key) namesImage() bool {
 	if last(k.whole) == "container" {
 		return !k.About(Azure) && !k.Has("storage")
 	}
-	return topicOf(k.beforeLast()) == Container && table.MatchAny("repository repo prefix base path ref", last(k.words))
+	return vocabulary()[k.beforeLast()].topics == Container && table.MatchAny("repository repo prefix base path ref", last(k.words))
 }
 
 // isServiceRegistry recognises the registries that hold no packages.
@@ -135,12 +133,14 @@ func Telling(name string) bool {
 }
 
 // IsEndpoint reports whether a name may be that of the address of an S3 service.
-func IsEndpoint(name string) bool { return len(name) >= len("s3url") && alone(name).isEndpoint }
-
-func namesEndpoint(words []string) bool {
+func IsEndpoint(name string) bool {
 	const names = "endpoint endpoints endpointurl regionendpoint s3url awsendpoint awsendpointurl awsendpointurls3 " +
 		"*s3*endpoint *s3*endpointurl *storageendpoint *storageendpointurl *bucketendpoint minioendpoint *r2endpoint " +
 		"*spacesendpoint *objectstoreserver *objectstorehost *objectstoreurl *objectstoreendpoint"
-	name := strings.Join(words, "")
-	return table.MatchAny("*endpoint* *s3url *objectstore*", name) && table.MatchAny(names, name)
+	for _, mark := range [...]string{"ndpoint", "NDPOINT", "3", "tore", "TORE"} { // which most names lack
+		if strings.Contains(name, mark) {
+			return table.MatchAny(names, strings.Join(table.Split(name), ""))
+		}
+	}
+	return false
 }

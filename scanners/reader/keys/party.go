@@ -7,13 +7,6 @@ import (
 	"trustmap/scanners/finding"
 )
 
-var (
-	partyWords     = table.Section(keyTable, "other party")
-	notPartyBefore = table.Section(keyTable, "not a party before")
-	notPartyAfter  = table.Section(keyTable, "not a party after")
-	letInWords     = table.Section(keyTable, "let in")
-)
-
 // PartyOf tells whether the name of a variable or a parameter speaks of someone else, or of those who are let in.
 func PartyOf(name string) finding.Party { return alone(name).Party }
 
@@ -41,14 +34,14 @@ func speaksOfOther(before, word, after string) bool {
 		return before == "third" || before == "3rd"
 	case word == "account" || word == "accounts":
 		return before == "cross" || before == "external"
-	case !partyWords().Has(word):
+	case !partyWords.has(word):
 		return false
 	case word == "client" && isWebClient(before, after):
 		return false
 	case table.MatchAny("client* tenant*", word):
-		return !notPartyBefore().Has(after) && !notPartyAfter().Has(before)
+		return !notPartyBefore.has(after) && !notPartyAfter.has(before)
 	case word == "customer":
-		return !notPartyBefore().Has(after) || after == "id"
+		return !notPartyBefore.has(after) || after == "id"
 	}
 	return true
 }
@@ -62,7 +55,7 @@ func isWebClient(before, after string) bool {
 }
 
 func letsIn(before, word, after string) bool {
-	return letInWords().Has(word) ||
+	return letInWords.has(word) ||
 		before == "content" && word == "security" ||
 		word == "src" && table.MatchAny("default script style img connect font frame media", before) ||
 		word == "remote" && after == "patterns"

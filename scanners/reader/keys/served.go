@@ -1,16 +1,14 @@
 package keys
 
 import (
+	"slices"
 	"strings"
 
 	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 )
 
-var (
-	servedKeys    = table.Section(keyTable, "served")
-	behindIngress = table.Section(keyTable, "behind ingress")
-)
+var servedKeys = table.Section(keyTable, "served")
 
 // ingressPart is where a key stands in the settings of an ingress.
 type ingressPart uint8
@@ -37,13 +35,15 @@ func ingressIn(name string, words []string) ingressPart {
 
 func ingressInWords(words []string) ingressPart {
 	words = trimEnd(words, func(word string) bool { return word[0] <= '9' })
-	name := strings.TrimPrefix(strings.TrimPrefix(strings.Join(words, ""), "extra"), "additional")
+	if len(words) == 2 && table.MatchAny("extra additional", words[0]) {
+		words = words[1:]
+	}
 	switch {
-	case table.MatchAny("*ingress *ingresses httproute httproutes", name):
+	case table.MatchAny("*ingress *ingresses httproute", last(words)), slices.Equal(words, []string{"http", "route"}):
 		return inIngress
-	case behindIngress().Has(words...):
+	case behindIngress.has(words...):
 		return pastIngress
-	case table.MatchAny("host hosts hostname hostnames domain domains fqdn", name):
+	case len(words) <= 2 && table.MatchAny("host hosts hostname hostnames domain domains fqdn", strings.Join(words, "")):
 		return hostsKey
 	}
 	return noIngress

@@ -15,6 +15,7 @@ import (
 // The bounds on following calls, which keep the work within a multiple of the script's size.
 const (
 	maxCalls     = 12
+	maxRepeated  = 4096 // bytes of one function that are walked again
 	maxCallDepth = 8
 	maxArguments = 9
 )
@@ -23,6 +24,12 @@ const (
 type function struct {
 	body  *syntax.Stmt
 	calls int
+	depth int // as the walker's, where it is declared
+}
+
+func (f *function) mayRepeat() bool {
+	size := int(f.body.End().Offset() - f.body.Pos().Offset())
+	return f.calls < maxCalls && f.calls*size <= maxRepeated
 }
 
 // frame is one call of a function.
@@ -38,10 +45,10 @@ func (w walker) declare(declaration *syntax.FuncDecl) {
 	if declaration.Name == nil {
 		return
 	}
-	if earlier, ok := w.functions[declaration.Name.Value]; ok && earlier.calls == 0 {
+	if earlier, ok := w.functions[declaration.Name.Value]; ok && w.depth == 0 {
 		w.uncalled(earlier)
 	}
-	w.functions[declaration.Name.Value] = &function{body: declaration.Body}
+	w.functions[declaration.Name.Value] = &function{body: declaration.Body, depth: w.depth}
 }
 
 func (w walker) callFunction(words []*tree.Node) {
@@ -53,25 +60,30 @@ func (w walker) callFunction(words []*tree.Node) {
 // uncalledFunctions reads the functions that another script may call, in the order of the file.
 func (w walker) uncalledFunctions() {
 	byPlace := func(a, b *function) int { return cmp.Compare(a.body.Pos().Offset(), b.body.Pos().Offset()) }
+	if len(w.functions) == 0 {
+		return
+	}
 	for _, f := range slices.SortedFunc(maps.Values(w.functions), byPlace) {
-		if f.calls == 0 {
-			w.uncalled(f)
-		}
+		w.uncalled(f)
 	}
 }
 
-func (w walker) uncalled(f *function) { w.inBranch("", w.line(f.body)).enter(f, nil) }
+func (w walker) uncalled(f *function) {
+	if f.calls == 0 && f.depth == 0 {
+		w.inBranch("", w.line(f.body)).enter(f, nil)
+	}
+}
 
 func (w walker) enter(f *function, arguments []*tree.Node) {
 	call := &frame{scopes: append(slices.Clip(w.enclosing), w.Vars), hidden: map[string][][]vars.Value{}}
 	if w.frame != nil {
 		call.depth = w.frame.depth + 1
 	}
-	if f.calls == maxCalls || call.depth == maxCallDepth {
+	if !f.mayRepeat() || call.depth == maxCallDepth {
 		return
 	}
 	f.calls++
-	w.frame = call
+	w.frame, w.depth = call, max(w.depth, f.depth)
 	w.bindArguments(arguments)
 	w.walk(f.body)
 	call.leave()

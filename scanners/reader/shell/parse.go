@@ -67,6 +67,9 @@ func checkSize(text string) error {
 // fromPowerShell rewrites PowerShell's continued lines and its $env:NAME, which CI files hold beside shell.
 func fromPowerShell(text string) string {
 	text = strings.ReplaceAll(text, " `\n", " \\\n")
+	if !strings.Contains(text, "nv:") {
+		return text
+	}
 	parts := strings.Split(strings.ReplaceAll(text, "$Env:", "$env:"), "$env:")
 	for i := 1; i < len(parts); i++ {
 		if parts[i] != "" && 'A' <= parts[i][0] && parts[i][0] <= 'Z' {

@@ -71,6 +71,9 @@ func (s Script) RunLoosely(text string, line int) {
 }
 
 func (w walker) looseLine(text string, line int) {
+	if !strings.ContainsAny(text, ".:/=-") { // a keyword or a bracket
+		return
+	}
 	statements, err := w.parse(strings.TrimSuffix(text, ","))
 	if err != nil {
 		w.Listener.Text(tree.Leaf("", text, line))
@@ -96,16 +99,14 @@ func (w walker) line(node syntax.Node) int { return w.firstLine + int(node.Pos()
 
 func (w walker) script(statements []*syntax.Stmt) {
 	w.functions = map[string]*function{}
-	for _, statement := range withoutOverwritten(statements) {
-		w.walk(statement)
-	}
+	w.statements(withoutOverwritten(statements))
 	w.uncalledFunctions()
 }
 
 func (w walker) walk(root syntax.Node) { syntax.Walk(root, w.visit) }
 
 // visit reports whether the walk is to go on below a node.
-func (w walker) visit(node syntax.Node) bool {
+func (w *walker) visit(node syntax.Node) bool {
 	switch n := node.(type) {
 	case *syntax.IfClause:
 		w.ifClause(n)
@@ -132,8 +133,9 @@ func (w walker) visit(node syntax.Node) bool {
 }
 
 func (w walker) statements(statements []*syntax.Stmt) {
+	visit := w.visit
 	for _, statement := range statements {
-		w.walk(statement)
+		syntax.Walk(statement, visit)
 	}
 }
 
@@ -280,6 +282,6 @@ func (w walker) source(name string) {
 			inFile = w.inBranch(file.Key, -i)
 		}
 		statements, _ := inFile.parse(file.Text) // a fault is reported where the file is read for itself
-		inFile.script(statements)
+		inFile.statements(withoutOverwritten(statements))
 	}
 }
