@@ -46,7 +46,7 @@ func readApplicationSet(r reader.Reader, spec *tree.Node) {
 	if len(elements) == 0 {
 		elements = []*tree.Node{nil}
 	}
-	for _, element := range elements[:min(len(elements), maxVariables)] {
+	for _, element := range upTo(maxAlternatives, elements) {
 		one := r.Beside(element)
 		one.Vars = r.Vars.Inner()
 		one.Vars.Lookup = keysOf(element, "")

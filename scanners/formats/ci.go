@@ -88,9 +88,9 @@ func defineChoices(r reader.Reader, name, group string, alternatives []*tree.Nod
 
 // defineRows gives each cell of a table one value for each row, so that cells of different rows never combine.
 func defineRows(r reader.Reader, prefix, group string, rows []*tree.Node) {
-	for i, row := range rows[:min(len(rows), maxAlternatives)] {
+	for i, row := range upTo(maxAlternatives, rows) {
 		arm := vars.Choice{Group: group, Arm: strconv.Itoa(i)}
-		for _, cell := range row.Items() {
+		for _, cell := range upTo(maxVariables, row.Items()) {
 			if cell.Kind == tree.List {
 				r.Vars.Add(prefix+cell.Key, arm, choicesOf(cell.Key, cell)...)
 			} else {
@@ -117,7 +117,8 @@ func valuesOfParameter(name string, byDefault []vars.Value, invocations []invoca
 		}
 		arm := vars.Choice{Group: "invocation", Arm: call.name + " " + strconv.Itoa(i)}
 		for _, value := range given {
-			values = append(values, vars.Value{Text: value.Text, When: append(callersChoices(value, i), arm)})
+			value.When = append(callersChoices(value, i), arm)
+			values = append(values, value)
 		}
 	}
 	return values[:min(len(values), maxAlternatives)]
@@ -136,68 +137,11 @@ func callersChoices(value vars.Value, caller int) []vars.Choice {
 	return choices
 }
 
-// maxVariables bounds the variables of one block that the file is searched for.
+// maxVariables bounds the variables of one block that are looked at one by one.
 const maxVariables = 200
 
-// ignoreImagePaths passes over the variables that hold the rest of an image's name, as in $REGISTRY/$IMAGE. Alone,
-// such a path would pass for a name on Docker Hub. It is read where it is used.
-func ignoreImagePaths(r reader.Reader, variables *tree.Node) {
-	for _, variable := range variables.Items()[:min(len(variables.Items()), maxVariables)] {
-		name, value := variable.Key, variable
-		if variable.Kind == tree.Map {
-			name, value = variable.Key+variable.String("name"), variable.Get("value")
-		}
-		if value != nil && isImagePath(r, name, value.Text) {
-			r.Mark(value, reader.Ignored, 0)
-		}
-	}
-}
-
-func isImagePath(r reader.Reader, name, text string) bool {
-	value, _ := r.Vars.One(text)
-	if !strings.Contains(value, "/") || namesRegistry(value) {
-		return false
-	}
-	isForgesOwn := !strings.Contains(text, "/") && strings.HasSuffix(value, "/"+r.Repo.Remote.Path)
-	return isForgesOwn || followsSlash(r.Text, name)
-}
-
-// namesRegistry reports whether an image's name starts with a host.
-func namesRegistry(image string) bool {
-	first, _, hasPath := strings.Cut(image, "/")
-	return hasPath && strings.ContainsAny(first, ".:")
-}
-
-// followsSlash reports whether a text refers to a variable right after a slash, in any CI system's syntax.
-func followsSlash(text, name string) bool {
-	for {
-		_, rest, found := strings.Cut(text, "/$")
-		if !found {
-			return false
-		}
-		reference := strings.TrimLeft(rest, "${( ")
-		reference = strings.TrimPrefix(strings.TrimPrefix(reference, "env."), "variables.")
-		if strings.HasPrefix(reference, name) {
-			return true
-		}
-		text = rest
-	}
-}
-
-// imageIn returns the whole name of an image that a tool takes as a registry and a name. The registry may be missing,
-// or stand in the name already.
-func imageIn(r reader.Reader, registry, name *tree.Node) *tree.Node {
-	if name == nil || registry.String() == "" {
-		return name
-	}
-	r.Mark(name, reader.Ignored, 0)
-	if text, _ := r.Vars.One(name.Text); namesRegistry(text) {
-		return tree.Leaf(name.Key, name.Text, name.Line)
-	}
-	r.Mark(registry, reader.Ignored, 0)
-	host := strings.TrimPrefix(strings.TrimSuffix(registry.Text, "/"), "https://")
-	return tree.Leaf(name.Key, host+"/"+name.Text, name.Line)
-}
+// upTo returns the first nodes of a list that a file could make too long for the work that each takes.
+func upTo(limit int, nodes []*tree.Node) []*tree.Node { return nodes[:min(len(nodes), limit)] }
 
 // readEnvironmentURL reads the address of a deployment. With a path it may be a page on a host that many share, such
 // as a package's page, so it only shows that the team sends something there.
@@ -223,7 +167,7 @@ func readUpload(r reader.Reader, bucket, settings *tree.Node, scheme string) {
 
 // deploysToNamespace passes over the namespaces that every cluster has, which would make all clusters sensitive.
 func deploysToNamespace(r reader.Reader, namespace *tree.Node) {
-	if !table.MatchAny("default kube-* flux-system argocd", namespace.String()) {
+	if !table.MatchAny("default kube-* *-system argocd cert-manager ingress-nginx monitoring", namespace.String()) {
 		r.DeploysTo(finding.Namespace, namespace)
 	}
 }

@@ -27,19 +27,12 @@ func readComposeService(r reader.Reader, service *tree.Node) {
 		takeAll(r, service, uses("image build/tags build/x-bake/tags", reader.BuiltImage))
 	}
 	r.Apply(service, ignores("hostname extra_hosts networks volumes dns"))
+	// These tell Caddy and nginx-proxy what to serve. The general rules know Traefik's.
 	for _, settings := range []*tree.Node{service.Get("labels"), service.Get("deploy", "labels"), service.Get("environment")} {
 		for _, setting := range reader.Entries(settings) {
-			readProxySetting(r, setting)
+			if table.MatchAny("caddy caddy_0 caddy_1 VIRTUAL_HOST LETSENCRYPT_HOST", setting.Name) {
+				r.Take(setting.Node, reader.Host, finding.Declares)
+			}
 		}
-	}
-}
-
-// readProxySetting reads the labels and variables that tell Traefik, Caddy and nginx-proxy what to serve.
-func readProxySetting(r reader.Reader, setting reader.Entry) {
-	switch {
-	case table.Match("traefik.*.routers.*.rule", setting.Name):
-		takeTraefikRule(r, setting.Node)
-	case table.MatchAny("caddy caddy_0 caddy_1 VIRTUAL_HOST LETSENCRYPT_HOST", setting.Name):
-		r.Take(setting.Node, reader.Host, finding.Declares)
 	}
 }

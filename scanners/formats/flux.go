@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"trustmap/internal/table"
 	"trustmap/scanners/reader"
@@ -63,7 +64,7 @@ func fluxBuilds(repo *reader.Repo) []fluxBuild {
 }
 
 func fluxResources(repo *reader.Repo, file string) []*tree.Node {
-	if !table.MatchAny(fluxFiles, file) || strings.Contains(file, "gotk-components") {
+	if !strings.HasSuffix(file, "ml") || !table.MatchAny(fluxFiles, file) || strings.Contains(file, "gotk-components") {
 		return nil
 	}
 	text, _ := repo.Read(file) // a fault is reported where the file is read for itself
@@ -86,15 +87,15 @@ func fluxVariables(postBuild *tree.Node, configMaps map[string][]*tree.Node) *tr
 
 // fluxSubstitutions gives ${NAME} in a manifest a value for each build that takes in its file.
 func fluxSubstitutions(r reader.Reader) vars.Lookup {
-	return func(name string) []vars.Value {
-		builds := fluxBuilds(r.Repo)
-		if len(builds) == 0 {
-			return nil
-		}
+	builds := sync.OnceValue(func() []fluxBuild {
 		folders := foldersTakingIn(r.Repo, r.Path)
+		isElsewhere := func(build fluxBuild) bool { return !slices.Contains(folders, build.dir) }
+		return slices.DeleteFunc(slices.Clone(fluxBuilds(r.Repo)), isElsewhere)
+	})
+	return func(name string) []vars.Value {
 		var values []vars.Value
-		for _, build := range builds {
-			if value := build.variables.Get(name); value != nil && slices.Contains(folders, build.dir) {
+		for _, build := range builds() {
+			if value := build.variables.Get(name); value != nil {
 				values = append(values, vars.Value{Text: value.Text, When: []vars.Choice{{Group: "build", Arm: build.dir}}})
 			}
 		}

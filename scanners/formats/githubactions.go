@@ -184,7 +184,7 @@ func readImageMetadata(r reader.Reader, job, step *tree.Node) {
 		return
 	}
 	as, role := reader.BuiltImage, finding.Uses
-	for other := range job.All("steps") {
+	for _, other := range upTo(maxVariables, job.Get("steps").Items()) {
 		if holdsText(other, outputs+"tags", outputs+"json", outputs+"bake-file", "DOCKER_METADATA_OUTPUT") && pushesImage(r, other) {
 			as, role = reader.Image, finding.Publishes
 		}

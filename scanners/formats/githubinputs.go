@@ -52,7 +52,7 @@ func defineInputs(r reader.Reader, file string, workflow *tree.Node, depth int) 
 	if len(invocations) == 0 || workflow.Get("on", "workflow_dispatch") != nil {
 		invocations = append(invocations, invocation{})
 	}
-	for _, input := range inputs[:min(len(inputs), maxVariables)] {
+	for _, input := range upTo(maxVariables, inputs) {
 		byDefault := slices.Concat(choicesOf(input.Key, input.Get("default")), choicesOf(input.Key, input.Get("options")))
 		values := valuesOfParameter(input.Key, byDefault, invocations)
 		if len(values) > 0 {
@@ -92,7 +92,7 @@ func callersOf(r reader.Reader, file string, depth int) []invocation {
 func walkDefaults(r reader.Reader, workflow *tree.Node, invocations []invocation) {
 	for input := range workflow.All("inputs/*", "on/*/inputs/*") {
 		value := input.Get("default")
-		if value != nil && keepsDefault(invocations, input.Key) && !isImagePath(r, "inputs."+input.Key, value.Text) {
+		if value != nil && keepsDefault(invocations, input.Key) && !isImagePath(r, input.Key, value.Text) {
 			r.Walk(value.Under(input.Key))
 		}
 	}

@@ -31,6 +31,7 @@ func readGitLabCI(r reader.Reader) error {
 	r.Text = p.text
 	p.walk(r.AtMost(finding.Fetches), "", p.remoteIncludes)
 	p.readJobs(r)
+	dropOwnerOnDockerHub(r)
 	return p.err
 }
 
@@ -70,20 +71,20 @@ func (p *gitLabPipeline) readJobs(r reader.Reader) {
 		case strings.HasPrefix(entry.Key, "."):
 			hidden = append(hidden, entry)
 		case entry.Kind == tree.Map && !gitLabKeywords.Has(entry.Key):
-			p.readJob(r, p.job(entry))
+			p.readJob(r, entry)
 		}
 	}
 	// No job here runs the others: they are switched off, or are for other projects to extend.
 	hasJobs := len(p.scripts) > 0
 	for _, entry := range hidden {
 		if entry.Kind == tree.Map && !p.used[entry.Key] && !p.hasRun(entry) {
-			p.readJob(r.AtMost(finding.Uses), p.job(entry))
+			p.readJob(r.AtMost(finding.Uses), entry)
 		}
 	}
 	r.Vars = r.Vars.Inner()
-	r.Define(p.root.Get("variables"), "")
+	r.Define(p.byName["variables"], "")
 	isAlwaysChanged := func(variable *tree.Node) bool { return hasJobs && !p.inheritedAsIs[variable.Key] }
-	p.walk(r, "variables", slices.DeleteFunc(slices.Clone(p.root.Get("variables").Items()), isAlwaysChanged))
+	p.walk(r, "variables", slices.DeleteFunc(slices.Clone(p.byName["variables"].Items()), isAlwaysChanged))
 }
 
 // hasRun reports whether a hidden job's script was read as that of a job, which an anchor brings about.
@@ -96,8 +97,12 @@ func (p *gitLabPipeline) hasRun(hidden *tree.Node) bool {
 	return false
 }
 
-func (p *gitLabPipeline) readJob(r reader.Reader, job *tree.Node) {
-	if p.err != nil || neverRuns(job) {
+func (p *gitLabPipeline) readJob(r reader.Reader, entry *tree.Node) {
+	if p.err != nil {
+		return
+	}
+	job := p.job(entry)
+	if neverRuns(job) {
 		return
 	}
 	r, variables := p.defineVariables(r, job)
@@ -130,12 +135,12 @@ func neverRuns(job *tree.Node) bool {
 
 // defineVariables follows GitLab's precedence. It also returns the pipeline's and the job's own variables that hold.
 func (p *gitLabPipeline) defineVariables(r reader.Reader, job *tree.Node) (reader.Reader, []*tree.Node) {
-	global := inherited(p.root.Get("variables"), job.Get("inherit", "variables"))
+	global := inherited(p.byName["variables"], job.Get("inherit", "variables"))
 	r.Vars = r.Vars.Inner()
 	r.Vars.SetText("CI_JOB_NAME", job.Key)
 	r.Vars.SetText("CI_ENVIRONMENT_NAME", job.String("environment")+job.String("environment", "name"))
 	r.Define(global, "")
-	defineRuleVariables(r, "workflow", p.root.Get("workflow", "rules"))
+	defineRuleVariables(r, "workflow", p.byName["workflow"].Get("rules"))
 	r.Define(job.Get("variables"), "")
 	defineRuleVariables(r, "rules", job.Get("rules"))
 	defineRows(r, "", "matrix", job.Get("parallel", "matrix").Items())
@@ -148,19 +153,16 @@ func defineRuleVariables(r reader.Reader, group string, rules *tree.Node) {
 	var arms []*tree.Node
 	for rule := range rules.All("") {
 		if rule.String("when") != "never" && len(arms) < maxAlternatives {
-			arms = append(arms, rule.Get("variables"))
+			arms = append(arms, mapNode("", upTo(maxVariables, rule.Get("variables").Items())...))
 		}
 	}
-	for _, variables := range arms {
-		for _, variable := range variables.Items() {
-			name := variable.Key
-			for i, other := range arms {
-				if value := other.Get(name); value != nil {
-					r.Vars.Add(name, vars.Choice{Group: group, Arm: strconv.Itoa(i)}, vars.Value{Text: value.Text})
-				}
-			}
-			if !slices.ContainsFunc(arms, func(other *tree.Node) bool { return other.Get(name) == nil }) {
-				r.Vars.Drop(name, vars.Choice{Group: group})
+	setBy := map[string]int{}
+	for i, variables := range arms {
+		for _, variable := range variables.Children {
+			r.Vars.Add(variable.Key, vars.Choice{Group: group, Arm: strconv.Itoa(i)}, vars.Value{Text: variable.Text})
+			setBy[variable.Key]++
+			if setBy[variable.Key] == len(arms) {
+				r.Vars.Drop(variable.Key, vars.Choice{Group: group})
 			}
 		}
 	}

@@ -79,6 +79,7 @@ func (p *gitLabPipeline) include(file string, inputs *tree.Node) {
 	if isNew {
 		text, _ := p.repo.Read(file) // a fault is reported where the file is read for itself
 		p.files, p.text = append(p.files, file), p.text+text
+		p.spend(tree.Leaf("", text, 0))
 	}
 	documents := sharedYAML(p.repo, file)
 	if len(documents) == 0 {
@@ -145,8 +146,8 @@ func (p *gitLabPipeline) job(entry *tree.Node) *tree.Node {
 			job.Children = append(job.Children, field)
 		}
 	}
-	for _, variable := range p.byName["variables"].Items() {
-		p.spend(variable)
+	for shared := range mapNode("", p.byName["variables"], p.byName["workflow"]).Scalars() {
+		p.spend(shared)
 	}
 	return p.resolved(job, 0)
 }
@@ -197,7 +198,7 @@ func inherited(all, inherit *tree.Node) *tree.Node {
 		return all
 	}
 	kept := mapNode(all.Key)
-	for _, name := range inherit.Items() {
+	for _, name := range upTo(maxVariables, inherit.Items()) {
 		if entry := all.Get(name.Text); entry != nil {
 			kept.Children = append(kept.Children, entry)
 		}

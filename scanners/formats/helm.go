@@ -21,8 +21,12 @@ var helmChart = []rule{
 }
 
 func chartOf(r reader.Reader) string {
-	if end := strings.LastIndex("/"+r.Path, "/templates/"); end >= 0 {
-		return path.Clean("./" + r.Path[:end])
+	end := strings.LastIndex(r.Path, "/templates/")
+	switch {
+	case end >= 0:
+		return r.Path[:end]
+	case strings.HasPrefix(r.Path, "templates/"):
+		return "."
 	}
 	return ""
 }
@@ -36,7 +40,7 @@ func isHelmTemplate(r reader.Reader) bool {
 func valuesFilesIn(repo *reader.Repo, dir string) []string {
 	var files []string
 	for _, file := range slices.Concat(repo.In(dir), repo.In(path.Join(dir, "values"))) {
-		isValues := table.Match("*values*.y*ml", strings.ToLower(strings.TrimPrefix(file, dir)))
+		isValues := table.Match("*values*.y*ml", strings.ToLower(strings.TrimPrefix(file, dir+"/")))
 		if isValues && repo.Purpose(file) != finding.Template && len(files) < maxAlternatives {
 			files = append(files, file)
 		}

@@ -13,7 +13,8 @@ import (
 
 // readValuesFile reads a file of Helm values for what the chart's releases leave of it.
 func readValuesFile(r reader.Reader) error {
-	if isHelmTemplate(r) || strings.Contains(r.Text, "\nkind:") && strings.Contains(r.Text, "apiVersion:") {
+	isManifest := strings.Contains(r.Text, "\nkind:") && strings.Contains(r.Text, "apiVersion:")
+	if isManifest || isHelmTemplate(r) {
 		return readYAML(r)
 	}
 	dir := strings.TrimSuffix(path.Dir(r.Path), "/values")
@@ -26,27 +27,50 @@ func readValuesFile(r reader.Reader) error {
 		return each(r, parseYAML, func(values *tree.Node) { readValues(r, values) })
 	}
 	r.Out.Inputs = append(r.Out.Inputs, files...)
-	use := reader.Once(r.Repo, "use of values "+dir, func() valueUse { return useIn(releasesOf(r.Repo, dir)...) })
-	use.read(r, values)
+	use := reader.Once(r.Repo, "use of values "+dir, func() valueUse { return useIn(releasesOf(r.Repo, dir)) })
+	readValues(r, use.inUse(r, values, false))
 	return nil
 }
 
 // readValues reads Helm values that stand by themselves, as in an Argo CD application.
 func readValues(r reader.Reader, values *tree.Node) {
-	if values != nil {
-		useIn(values).read(r, values)
+	if values == nil {
+		return
+	}
+	r.Vars = r.Vars.Inner()
+	r.Vars.Lookup = keysOf(values, "Values.")
+	markChartConventions(r, values)
+	r.Walk(values.Under(""))
+}
+
+// markChartConventions reads the routes and annotations that charts pass on to their resources, wherever they stand.
+// The general rules know ingresses.
+func markChartConventions(r reader.Reader, node *tree.Node) {
+	for _, child := range node.Children {
+		markChartConventions(r, child)
+	}
+	switch {
+	case strings.HasSuffix(node.Key, "nnotations"):
+		markAnnotations(r, node)
+	case table.MatchAny("route routes ingressRoute virtualService", node.Key):
+		for host := range node.All("host", "hosts", "hostnames", "*/hostnames") {
+			isHeldBack := r.Marked(host) == finding.Uses
+			if host.Kind == tree.Scalar && !isHeldBack {
+				r.Mark(host, reader.Host, finding.Declares)
+			}
+		}
 	}
 }
 
-// valueUse says what becomes of the scalars in a chart's values.
+// valueUse says what becomes of the nodes in a chart's values files.
 type valueUse struct {
 	releases int
-	isOn     map[*tree.Node]bool // false if it is switched off in every release, and missing if all replace it
-	isPath   nodeSet             // the repositories of images whose registry is given apart, maybe in another file
+	isOn     nodeSet // false for a scalar that every release switches off, and missing for one that all replace
+	isPath   nodeSet // the repositories of images whose registry is given apart, maybe in another file
 }
 
-func useIn(releases ...*tree.Node) valueUse {
-	use := valueUse{len(releases), map[*tree.Node]bool{}, nodeSet{}}
+func useIn(releases []*tree.Node) valueUse {
+	use := valueUse{len(releases), nodeSet{}, nodeSet{}}
 	for _, release := range releases {
 		use.add(release, true)
 	}
@@ -57,7 +81,8 @@ func (use valueUse) add(node *tree.Node, isOn bool) {
 	if mayBeName(node) {
 		use.isOn[node] = use.isOn[node] || isOn
 	}
-	if repository := node.Get("repository"); node.String("registry") != "" && !namesRegistry(repository.String()) {
+	repository := node.Get("repository")
+	if repository != nil && node.String("registry") != "" && !namesRegistry(repository.Text) {
 		use.isPath[repository] = true
 	}
 	isOn = isOn && !isSwitchedOff(node)
@@ -69,64 +94,31 @@ func (use valueUse) add(node *tree.Node, isOn bool) {
 // mayBeName passes over the switches and small numbers that most values are.
 func mayBeName(node *tree.Node) bool { return len(node.Text) > len("false") }
 
-func (use valueUse) read(r reader.Reader, values *tree.Node) {
-	r.Vars = r.Vars.Inner()
-	r.Vars.Lookup = keysOf(values, "Values.")
-	use.mark(r, values, false)
-	r.Walk(values.Under(""))
-}
-
-// mark reads the hosts that charts serve by convention, and holds back the values that no release uses.
-func (use valueUse) mark(r reader.Reader, node *tree.Node, inIngress bool) {
-	name := strings.ToLower(node.Key)
-	inIngress = (inIngress || table.MatchAny(ingressKeys, name)) && !table.MatchAny(behindIngressKeys, name)
-	if finding.EnvironmentNamed(name) != "" {
-		r = r.In(name)
-	}
-	if inIngress && table.MatchAny(hostKeys, name) {
-		use.takeHosts(r, node)
-	}
-	if repository := node.Get("repository"); use.isPath[repository] && node.Get("registry") == nil {
-		r.Mark(repository, reader.Ignored, 0)
-	}
-	for _, child := range node.Children {
-		use.mark(r, child, inIngress)
-	}
+// inUse returns a copy of a file's values that is true to the releases. It has no value that several releases all
+// replace, and no switch that another file turns on.
+func (use valueUse) inUse(r reader.Reader, node *tree.Node, isOff bool) *tree.Node {
+	result := *node
+	result.Children = nil
 	isOn, isKept := use.isOn[node]
-	switch {
-	case !mayBeName(node) || name == "registry": // without it, an image's repository would pass for Docker Hub's
-	case isOn:
-		takeAnnotation(r, node)
-	case !isKept && use.releases > 1:
-		r.Mark(node, reader.Ignored, 0)
-	case inIngress && isKept:
-		r.Mark(node, reader.Anything, finding.Mentions)
-	case inIngress: // a single release replaces it, so it may be a developer's own
-		r.Mark(node, reader.Anything, finding.Uses)
-	}
-}
-
-// The keys of values, in lower case: of a block that lets traffic in, of its hosts, and of what in it is not served.
-const (
-	ingressKeys       = "*ingress *ingresses ingressroute route routes httproute* virtualservice*"
-	hostKeys          = "host hosts hostname hostnames extrahosts domain domains fqdn"
-	behindIngressKeys = "*annotations *backend* *auth* *upstream* *destination* service* *proxy* *redirect* *rewrite* *headers filters"
-)
-
-// takeHosts reads a host, a list of them, or a list of maps that have them as names.
-func (use valueUse) takeHosts(r reader.Reader, hosts *tree.Node) {
-	for host := range hosts.All("", "name") {
-		if use.isOn[host] {
-			r.Take(host, reader.Host, finding.Declares)
+	isOff = isOff || isSwitchedOff(node) && !use.hasAnyOn(node)
+	for _, child := range node.Children {
+		isStaleSwitch := !isOff && table.MatchAny("enabled enable", child.Key)
+		if !isStaleSwitch && (!use.isPath[child] || node.Get("registry") != nil) {
+			result.Children = append(result.Children, use.inUse(r, child, isOff))
 		}
 	}
+	switch {
+	case !mayBeName(node) || isOn || node.Key == "registry": // without it, a repository would pass for Docker Hub's
+	case !isKept && use.releases > 1:
+		result.Text = ""
+	case !isOff && !use.isPath[node]: // it is off in another file, or may be a developer's own
+		r.Mark(&result, reader.Anything, finding.Uses)
+	}
+	return &result
 }
 
-// takeAnnotation reads the annotations that charts pass on to their resources, wherever they stand.
-func takeAnnotation(r reader.Reader, value *tree.Node) {
-	if rule, ok := annotationRules[value.Key]; ok {
-		takeNow(r, value, rule.As, rule.Role)
-	}
+func (use valueUse) hasAnyOn(block *tree.Node) bool {
+	return use.isOn[block] || slices.ContainsFunc(block.Children, use.hasAnyOn)
 }
 
 // valuesSetBy returns the values that settings such as ingress.hosts[0].host give, from a map or a list of names.

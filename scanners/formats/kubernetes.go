@@ -135,10 +135,6 @@ func readKind(r reader.Reader, kind string, resource *tree.Node) {
 		readVirtualService(r, spec)
 	case "gateway":
 		takeIstioHosts(r, spec, "servers/hosts", finding.Declares)
-	case "ingressroute", "ingressroutetcp":
-		for match := range spec.All("routes/match") {
-			takeTraefikRule(r, match)
-		}
 	case "buildconfig":
 		if to := spec.Get("output", "to"); to.String("kind") == "DockerImage" {
 			r.Mark(to.Get("name"), reader.Image, finding.Publishes)
@@ -205,19 +201,5 @@ func takeIstioHosts(r reader.Reader, spec *tree.Node, at string, role finding.Ro
 		name := host.Text[strings.IndexByte(host.Text, '/')+1:]
 		r.Take(tree.Leaf("", name, host.Line), reader.Host, role)
 		r.Mark(host, reader.Ignored, 0)
-	}
-}
-
-// takeTraefikRule reads the hosts that a rule such as Host(`a`) || Host(`b`) serves.
-func takeTraefikRule(r reader.Reader, rule *tree.Node) {
-	r.Mark(rule, reader.Ignored, 0)
-	text := strings.ReplaceAll(rule.Text, "HostSNI(", "Host(")
-	for strings.Contains(text, "Host(") {
-		var before, hosts string
-		before, text, _ = strings.Cut(text, "Host(")
-		hosts, text, _ = strings.Cut(text, ")")
-		if !strings.HasSuffix(before, "!") {
-			r.Take(tree.Leaf("", strings.ReplaceAll(hosts, "`", ""), rule.Line), reader.Host, finding.Declares)
-		}
 	}
 }

@@ -171,13 +171,13 @@ func addMergedOver(base, over *tree.Node, replaced nodeSet) {
 	switch {
 	case base == nil || over == nil:
 	case base.Kind == tree.Map && over.Kind == tree.Map && over.Get("$patch") == nil:
-		for _, field := range over.Children[:min(len(over.Children), maxPatches)] {
+		for _, field := range upTo(maxPatches, over.Children) {
 			if field.Key != "name" || base.String("name") != field.Text {
 				addMergedOver(base.Get(field.Key), field, replaced)
 			}
 		}
 	case over.Kind == tree.List && mergedByName.Has(base.Key):
-		for _, item := range over.Children[:min(len(over.Children), maxPatches)] {
+		for _, item := range upTo(maxPatches, over.Children) {
 			addMergedOver(firstOf(nodesAt(base, []string{"name=" + item.String("name")})), item, replaced)
 		}
 	default:

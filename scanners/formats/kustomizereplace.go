@@ -59,8 +59,12 @@ func patchesOfReplacement(replacement *tree.Node, source placedResource) []resou
 	var patches []resourcePatch
 	for destination := range replacement.All("targets") {
 		p := resourcePatch{file: source.file, selector: destination.Get("select")}
-		if destination.Get("options", "delimiter") == nil { // with one, the source is only a part of the new value
+		options := destination.Get("options")
+		switch {
+		case options.Get("delimiter") == nil: // with one, the source is only a part of the new value
 			p.value = source.Node
+		case options.String("delimiter") == ":" && options.String("index") == "1": // a tag or a port
+			continue
 		}
 		for field := range destination.All("fieldPaths") {
 			p.field = splitFieldPath(field.Text)

@@ -35,6 +35,9 @@ func readPackageJSON(r reader.Reader) error {
 		r.Define(manifest.Get("config"), "npm_package_config_")
 		if registry := manifest.Get("publishConfig", "registry"); registry != nil {
 			registry.Text = withScope(registry.Text, manifest.String("name"))
+			if manifest.String("publishConfig", "access") == "public" {
+				asPublic(r).Take(registry, reader.Packages, finding.Publishes)
+			}
 		}
 		r.Walk(manifest, packageJSON...)
 	})

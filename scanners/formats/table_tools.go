@@ -29,7 +29,7 @@ var toolFormats = []Format{
 	},
 	{Name: "compose", Paths: "*compose*.yml *compose*.yaml docker-stack*.y*ml", Read: readCompose},
 	{Name: "Helm", Paths: "chart.yaml chartpress.yaml", Read: yaml(helmChart...)},
-	{Name: "helmfile", Paths: "helmfile*.y*ml helmfile*.y*ml.gotmpl helmfile.d/*.y*ml helmfile.d/*.gotmpl", Read: readHelmfile},
+	{Name: "helmfile", Paths: "helmfile*.y*ml helmfile.d/*.y*ml", Read: readHelmfile},
 	{Name: "Kustomize", Paths: kustomizationNames, Read: readKustomization},
 	{Name: "Skaffold", Paths: "skaffold*.yaml skaffold*.yml", Read: readSkaffold},
 	{Name: "package.json", Paths: "package.json", Read: readPackageJSON},
@@ -69,6 +69,6 @@ var toolFormats = []Format{
 	{Name: "ECS", Paths: "*task-def*.json *task_def*.json *taskdef*.json", Read: byRules(parseJSON, ecsTaskDefinition)},
 	{Name: "a CNAME file", Paths: "cname", Read: readCNAME},
 	{Name: "YAML", Paths: "templates/*.yaml", Read: readIfHelmTemplate},
-	{Name: "Helm", Paths: "*values*.yaml *values*.yml *values*.y*ml.gotmpl values/*.y*ml values/*.gotmpl", Read: readValuesFile},
+	{Name: "Helm", Paths: "*values*.yaml *values*.yml values/*.y*ml", Read: readValuesFile},
 	{Name: "YAML", Paths: "ci/*.yml .ci/*.yml gitlab/*.yml gitlab-ci/*.yml", Read: readIfInGitLabRoot},
 }

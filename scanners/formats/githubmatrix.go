@@ -1,0 +1,77 @@
+package formats
+
+import (
+	"slices"
+	"strconv"
+
+	"trustmap/scanners/reader"
+	"trustmap/scanners/tree"
+	"trustmap/scanners/vars"
+)
+
+func defineMatrix(r reader.Reader, matrix *tree.Node) {
+	axes := mapNode("", upTo(maxAlternatives, withoutKeys(matrix, "include", "exclude").Items())...)
+	for _, axis := range axes.Children {
+		defineChoices(r, "matrix."+axis.Key, axis.Key, axis.Children)
+		defineRows(r, "matrix."+axis.Key+".", axis.Key, axis.Children)
+	}
+	defineRemainingRows(r, axes, upTo(maxAlternatives, matrix.Get("exclude").Items()))
+	defineIncludedRows(r, axes, upTo(maxAlternatives, matrix.Get("include").Items()))
+}
+
+// defineRemainingRows defines anew the axes that exclusions name, so that only the remaining combinations are made.
+func defineRemainingRows(r reader.Reader, axes *tree.Node, exclusions []*tree.Node) {
+	rows := []*tree.Node{mapNode("")}
+	for _, axis := range axes.Children {
+		namesAxis := func(exclusion *tree.Node) bool { return exclusion.String(axis.Key) != "" }
+		if slices.ContainsFunc(exclusions, namesAxis) {
+			rows = withAxis(rows, axis)
+		}
+	}
+	values := map[string][]vars.Value{}
+	for i, row := range rows {
+		if slices.ContainsFunc(exclusions, func(exclusion *tree.Node) bool { return hasCells(row, exclusion) }) {
+			continue
+		}
+		for _, cell := range row.Children {
+			when := []vars.Choice{{Group: cell.Key, Arm: cell.Text}, {Group: "remaining", Arm: strconv.Itoa(i)}}
+			values[cell.Key] = append(values[cell.Key], vars.Value{Text: cell.Text, When: when})
+		}
+	}
+	for axis, remaining := range values {
+		r.Vars.Set("matrix."+axis, remaining...)
+	}
+}
+
+// withAxis returns each row once for each value of an axis.
+func withAxis(rows []*tree.Node, axis *tree.Node) []*tree.Node {
+	var longer []*tree.Node
+	for _, row := range rows {
+		for _, value := range upTo(maxAlternatives, axis.Children) {
+			longer = append(longer, mapNode("", append(slices.Clone(row.Children), value.Under(axis.Key))...))
+		}
+	}
+	return upTo(maxVariables, longer)
+}
+
+func hasCells(row, cells *tree.Node) bool {
+	differs := func(cell *tree.Node) bool { return cell.Text == "" || row.String(cell.Key) != cell.Text }
+	return !slices.ContainsFunc(cells.Children, differs)
+}
+
+// defineIncludedRows ties a row to the value of the axis that it extends, so that its cells go with no other value.
+func defineIncludedRows(r reader.Reader, axes *tree.Node, rows []*tree.Node) {
+	var apart []*tree.Node
+	for _, row := range rows {
+		extended := slices.IndexFunc(row.Children, func(cell *tree.Node) bool { return axes.Get(cell.Key) != nil })
+		if extended < 0 {
+			apart = append(apart, row)
+			continue
+		}
+		arm := vars.Choice{Group: row.Children[extended].Key, Arm: row.Children[extended].Text}
+		for _, cell := range row.Children {
+			r.Vars.Add("matrix."+cell.Key, arm, vars.Value{Text: cell.Text})
+		}
+	}
+	defineRows(r, "matrix.", "include", apart)
+}
