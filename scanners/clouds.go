@@ -1,6 +1,7 @@
 package scanners
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -23,76 +24,107 @@ func (t tally) scheme() string {
 	return ""
 }
 
+// clouds is what a repository's findings show of the clouds that its buckets are on.
+type clouds struct {
+	schemes map[string]string // of the buckets whose scheme some file gives, by name
+	onR2    map[string]bool
+	tallies map[place]tally
+}
+
+// place is somewhere that signs of a cloud are counted. The zero place is the whole repository.
+type place struct{ file, stem, folder string }
+
 // settleClouds gives a scheme to each bucket that its file names without one. The same name elsewhere decides, then
 // the cloud of the same file, of buckets that start alike, of the same folder, and of the repository. What remains
 // is marked as a guess, since on the wrong cloud the name may be a stranger's.
 func settleClouds(findings []finding.Finding) []finding.Finding {
-	schemes, tallies, onR2 := map[string]string{}, map[string]tally{}, map[string]bool{}
-	for _, f := range findings {
-		if f.Scheme() == "r2" {
-			onR2[f.ID()] = true
-		}
-		if f.Kind == target.Bucket && f.Scheme() != target.AnyScheme && f.Role > finding.Mentions {
-			schemes[f.ID()] = max(schemes[f.ID()], f.Scheme())
-		}
-		if cloud := cloudOf(f); cloud != (tally{}) {
-			for _, place := range placesOf(f) {
-				tallies[place] = tally{tallies[place].s3 + cloud.s3, tallies[place].gs + cloud.gs}
-			}
-		}
+	c := clouds{schemes: map[string]string{}, onR2: map[string]bool{}, tallies: map[place]tally{}}
+	for i := range findings {
+		c.count(&findings[i])
 	}
 	for i := range findings {
-		f := &findings[i]
-		if f.Scheme() == "gcp" && f.Guessed {
-			if f.Guessed = finding.EnvironmentIn(f.ID()) == ""; tallies[""].gs == 0 {
-				f.Target = target.Target{}
-			}
-		}
-		if f.Scheme() == "s3" && f.Role < finding.Publishes && onR2[f.ID()] { // R2 is written s3:// too, with its endpoint elsewhere
-			f.Target = target.NewBucket("r2", f.ID())
-		}
-		if f.Scheme() != target.AnyScheme {
-			continue
-		}
-		scheme := schemes[f.ID()]
-		for _, place := range placesOf(*f) {
-			if scheme == "" {
-				scheme = tallies[place].scheme()
-			}
-		}
-		if scheme == "" {
-			if f.Guessed, scheme = true, "s3"; tallies[""].gs > tallies[""].s3 {
-				scheme = "gs"
-			}
-		}
-		f.Target = target.NewBucket(scheme, f.ID())
+		c.settle(&findings[i])
 	}
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return !f.Valid() })
 }
 
-func placesOf(f finding.Finding) []string {
-	if f.Kind != target.Bucket {
-		return []string{f.File, path.Dir(f.File) + "/", ""}
+func (c clouds) count(f *finding.Finding) {
+	if f.Scheme() == "r2" {
+		c.onR2[f.ID()] = true
 	}
-	first, _, _ := strings.Cut(f.ID(), "-")
-	return []string{f.File, "/" + first, path.Dir(f.File) + "/", ""}
+	if f.Kind == target.Bucket && f.Scheme() != target.AnyScheme && f.Role > finding.Mentions {
+		c.schemes[f.ID()] = max(c.schemes[f.ID()], f.Scheme()) // the same one, in whatever order they come
+	}
+	signs := cloudOf(f)
+	if signs == (tally{}) {
+		return
+	}
+	for _, at := range placesOf(f) {
+		c.tallies[at] = tally{s3: c.tallies[at].s3 + signs.s3, gs: c.tallies[at].gs + signs.gs}
+	}
+}
+
+func (c clouds) settle(f *finding.Finding) {
+	switch f.Scheme() {
+	case "gcp": // a project_id that may be any product's
+		if f.Guessed && c.tallies[place{}].gs == 0 {
+			f.Target = target.Target{}
+		}
+		f.Guessed = f.Guessed && finding.EnvironmentIn(f.ID()) == ""
+	case "s3": // R2 is written s3:// too, with its endpoint elsewhere
+		if f.Role < finding.Publishes && c.onR2[f.ID()] {
+			f.Target = target.NewBucket("r2", f.ID())
+		}
+	case target.AnyScheme:
+		scheme, isKnown := c.schemeOf(f)
+		f.Target = target.NewBucket(scheme, f.ID())
+		f.Guessed = f.Guessed || !isKnown
+	}
+}
+
+func (c clouds) schemeOf(f *finding.Finding) (scheme string, isKnown bool) {
+	scheme = c.schemes[f.ID()]
+	for _, at := range placesOf(f) {
+		scheme = cmp.Or(scheme, c.tallies[at].scheme())
+	}
+	whole := c.tallies[place{}]
+	switch {
+	case scheme != "":
+		return scheme, true
+	case whole.gs > whole.s3:
+		return "gs", false
+	}
+	return "s3", false
+}
+
+// placesOf returns the places of a finding, nearest first.
+func placesOf(f *finding.Finding) []place {
+	file, folder := place{file: f.File}, place{folder: path.Dir(f.File)}
+	if f.Kind != target.Bucket {
+		return []place{file, folder, {}}
+	}
+	stem, _, _ := strings.Cut(f.ID(), "-")
+	return []place{file, {stem: stem}, folder, {}}
 }
 
 // cloudOf leaves out downloads, since everyone fetches tools from both clouds.
-func cloudOf(f finding.Finding) tally {
+func cloudOf(f *finding.Finding) tally {
 	if f.Guessed || f.Purpose != finding.Configuration || f.Role == finding.Mentions {
 		return tally{}
 	}
-	scheme := f.Scheme()
-	if f.Kind == target.Registry && (f.Role > finding.Fetches || strings.Contains(f.Name, ".ecr.") || strings.ContainsAny(f.Name, "0123456789")) {
-		scheme = f.Account().Scheme()
-	} else if f.Role == finding.Fetches {
+	// A registry with a number in its name is one account's, and no public project's.
+	isPrivateRegistry := f.Kind == target.Registry && strings.ContainsAny(f.Name, "0123456789")
+	if f.Role == finding.Fetches && !isPrivateRegistry {
 		return tally{}
 	}
+	scheme := f.Scheme()
+	if f.Kind == target.Registry {
+		scheme = f.Account().Scheme()
+	}
 	switch {
-	case scheme == "s3" || scheme == "aws" || f.Kind == target.Domain && strings.HasSuffix(f.Name, ".amazonaws.com"):
+	case scheme == "s3", scheme == "aws", f.Kind == target.Domain && strings.HasSuffix(f.Name, ".amazonaws.com"):
 		return tally{s3: 1}
-	case scheme == "gs" || scheme == "gcp":
+	case scheme == "gs", scheme == "gcp":
 		return tally{gs: 1}
 	}
 	return tally{}

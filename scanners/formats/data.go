@@ -7,6 +7,7 @@ import (
 	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
+	"trustmap/scanners/target"
 )
 
 var (
@@ -41,6 +42,45 @@ func isData(r reader.Reader) bool {
 		return false
 	}
 	return len(r.Repo.In(dir)) > maxUnknownFolder || r.Repo.Size(r.Path) > maxUnknownFile
+}
+
+// isSilentExport recognises one of the hundreds of files that a tool such as Drupal exports into a folder, if nothing in
+// its text can name a target. Telling that costs a fraction of parsing it.
+func isSilentExport(r reader.Reader) bool {
+	return len(r.Repo.In(path.Dir(r.Path))) > maxUnknownFolder && !mayNameTarget(r.Text)
+}
+
+func mayNameTarget(text string) bool {
+	// Without their first letters, so that they fit in any spelling of a key.
+	const marks = ":// arn: ucket UCKET roject ROJECT ccount CCOUNT ubscription UBSCRIPTION epo EPO ommand cript: cripts: run: s3 gcs"
+	for mark := range strings.FieldsSeq(marks) {
+		if strings.Contains(text, mark) {
+			return true
+		}
+	}
+	hasImage := strings.Contains(text, "mage") || strings.Contains(text, "MAGE") || strings.Contains(text, "ontainer")
+	return hasImage && strings.Contains(text, "/") || holdsHost(text)
+}
+
+func holdsHost(text string) bool {
+	inWord := func(c byte) bool { return table.IsAlphanumeric(c) || c == '.' || c == '-' || c == '_' }
+	for {
+		dot := strings.IndexByte(text, '.')
+		if dot < 0 {
+			return false
+		}
+		start, end := dot, dot
+		for start > 0 && inWord(text[start-1]) {
+			start--
+		}
+		for end < len(text) && inWord(text[end]) {
+			end++
+		}
+		if target.CleanHost(strings.TrimLeft(text[start:end], ".-")) != "" {
+			return true
+		}
+		text = text[end:]
+	}
 }
 
 // isTestData is isData for formats that tests use for their inputs and expected results.

@@ -16,7 +16,7 @@ func readYAML(r reader.Reader) error {
 	case describesAPI(r.Text):
 		readAPIServers(r)
 		return nil
-	case !isInfrastructure && isData(r):
+	case !isInfrastructure && (isData(r) || isSilentExport(r)):
 		return nil
 	case isHelmTemplate(r) && strings.HasPrefix(path.Base(r.Path), "_"): // snippets, which Helm does not render
 		return nil

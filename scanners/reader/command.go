@@ -165,7 +165,7 @@ func (r Reader) known(c shell.Command) (taken []*tree.Node) {
 	return taken
 }
 
-func (rule commandRule) words(c shell.Command, operands []*tree.Node) []*tree.Node {
+func (rule *commandRule) words(c shell.Command, operands []*tree.Node) []*tree.Node {
 	switch {
 	case strings.HasPrefix(rule.where, "-"):
 		return c.Values(rule.where)

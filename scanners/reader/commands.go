@@ -31,11 +31,12 @@ func commandTable() []commandRule {
 		forgeCommands(), hostCommands(), platformCommands())
 }
 
-var commandRules = sync.OnceValue(func() map[string][]commandRule {
-	byProgram := map[string][]commandRule{}
-	for _, rule := range commandTable() {
-		for program := range strings.FieldsSeq(rule.programs) {
-			byProgram[program] = append(byProgram[program], rule)
+var commandRules = sync.OnceValue(func() map[string][]*commandRule {
+	byProgram := map[string][]*commandRule{}
+	rules := commandTable()
+	for i := range rules {
+		for program := range strings.FieldsSeq(rules[i].programs) {
+			byProgram[program] = append(byProgram[program], &rules[i])
 		}
 	}
 	return byProgram

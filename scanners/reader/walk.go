@@ -94,6 +94,7 @@ func (r Reader) children(node *tree.Node, k *keys.Key) {
 	}
 	holdsCommands := k.Subject == keys.Script && k.Has("scripts", "tasks") // each under a name of the user's choice
 	holdsHosts := k.Subject == keys.Host && !k.About(keys.Annotation) && !r.isMarked(node)
+	var child keys.Key // outside the loop, so that it stays on the stack
 	for _, entry := range entries {
 		if holdsHosts && isKeyedByHost(entry) {
 			r.among(Entries(entry.Node)).value(tree.Leaf("", entry.Name, entry.Line), k)
@@ -105,7 +106,7 @@ func (r Reader) children(node *tree.Node, k *keys.Key) {
 			r.walk(entry.Node, k)
 			continue
 		}
-		child := k.Child(entry.Name)
+		child = k.Child(entry.Name)
 		r.walk(entry.Node, &child)
 	}
 }

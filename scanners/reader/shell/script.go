@@ -106,7 +106,7 @@ func (w walker) script(statements []*syntax.Stmt) {
 func (w walker) walk(root syntax.Node) { syntax.Walk(root, w.visit) }
 
 // visit reports whether the walk is to go on below a node.
-func (w *walker) visit(node syntax.Node) bool {
+func (w walker) visit(node syntax.Node) bool {
 	switch n := node.(type) {
 	case *syntax.IfClause:
 		w.ifClause(n)
@@ -133,9 +133,8 @@ func (w *walker) visit(node syntax.Node) bool {
 }
 
 func (w walker) statements(statements []*syntax.Stmt) {
-	visit := w.visit
 	for _, statement := range statements {
-		syntax.Walk(statement, visit)
+		w.walk(statement)
 	}
 }
 
