@@ -2,34 +2,22 @@ package scanners
 
 import (
 	"path"
-	"slices"
-	"strings"
 
-	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/formats"
 	"trustmap/scanners/reader"
 )
 
 func isWanted(file string) bool {
-	return formats.IsProgram(file) || formats.For(file) != nil || finding.FactsOf("file:"+reader.Base(file)) != nil
+	return formats.MayBeImported(file) || formats.Of(file) != nil || finding.FactsOf("file:"+reader.Base(file)) != nil
 }
 
+// plan gives each file that has a format a job.
 func plan(files []string) []job {
-	var projects []string
-	for _, file := range files {
-		if table.MatchAny(formats.ProgramMarkers, reader.Base(file)) {
-			dir, _ := path.Split(file)
-			projects = append(projects, dir)
-		}
-	}
 	var jobs []job
-	folders := map[string]bool{}
+	projects, folders := formats.ProjectsAmong(files), map[string]bool{}
 	for _, file := range files {
-		format := formats.For(file)
-		if format == nil && formats.IsProgram(file) && slices.ContainsFunc(projects, func(dir string) bool { return strings.HasPrefix(file, dir) }) {
-			format = &formats.Program
-		}
+		format := projects.FormatOf(file)
 		if format == nil || format.Folder && folders[path.Dir(file)] {
 			continue
 		}

@@ -1,26 +1,170 @@
 package formats
 
 import (
+	"path"
+	"strconv"
+	"strings"
+
 	"trustmap/internal/table"
+	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
 	"trustmap/scanners/tree"
+	"trustmap/scanners/vars"
 )
 
 func isAnsible(r reader.Reader) bool {
-	return table.MatchAny("*/group_vars/* */host_vars/* */roles/* */ansible/* */playbooks/* */inventory* */inventories/*", "/"+r.Path)
+	const folders = "*/group_vars/* */host_vars/* */roles/* */ansible/* */playbooks/* */inventory* */inventories/*"
+	if table.MatchAny(folders, "/"+r.Path) {
+		return true
+	}
+	mayBeAnsible := strings.Contains(r.Text, "hosts:") || table.MatchAny("*/tasks/* */vars/* */defaults/*", "/"+r.Path)
+	return mayBeAnsible && usesAnsible(r.Repo) && !strings.Contains(r.Text, "apiVersion:")
 }
 
+// usesAnsible reports whether the repository has a file that only Ansible reads.
+func usesAnsible(repo *reader.Repo) bool {
+	const signs = "*ansible* *_vars/* *roles/*/tasks/* *playbook* site.yml tasks/main.yml"
+	return reader.Once(repo, "uses Ansible", func() bool {
+		for _, file := range repo.Below(".") {
+			if table.MatchAny(signs, file) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// readAnsibleVariables reads the variables of a group or a host, which are YAML whatever the file is called.
+func readAnsibleVariables(r reader.Reader) error {
+	return each(r, parseYAML, func(document *tree.Node) { readAnsible(r, document) })
+}
+
+// readAnsible reads a playbook, a list of tasks, an inventory or variables.
 func readAnsible(r reader.Reader, document *tree.Node) {
 	r.Vars = r.Vars.Inner()
-	if document.Kind == tree.Map {
-		r.Define(document, "")
+	r.Vars.Lookup = ansibleLookup(r)
+	r.Vars = r.Vars.Inner()
+	switch {
+	case document.Kind == tree.List:
+		readTasks(r, document)
+	case isYAMLInventory(r, document):
+		for _, group := range document.Children {
+			readGroup(r, group)
+		}
+	case table.Match("*/defaults/*", "/"+r.Path):
+		r.Walk(withoutOverridden(r, document))
+	default:
+		defineNested(r.Vars, document)
+		r.Walk(document, mentions("galaxy_info"))
 	}
-	if inventory := document.Get("all"); inventory != nil {
-		for host := range inventory.All("**/hosts/*") {
-			host.Children = append(host.Children, tree.Leaf("server_name", host.Key, host.Line))
+}
+
+// ansibleModules says what the arguments of a module are, by its name without the collection's.
+var ansibleModules = map[string]rule{
+	"s3_bucket":                  declares("name", s3),
+	"s3_sync":                    publishes("bucket", s3),
+	"aws_s3":                     publishes("bucket", s3),
+	"s3_object":                  publishes("bucket", s3),
+	"route53":                    declares("record", reader.Host),
+	"route53_zone":               declares("zone", reader.Zone),
+	"gcp_storage_bucket":         declares("name", reader.Bucket("gs")),
+	"gcp_dns_managed_zone":       declares("dns_name", reader.Zone),
+	"azure_rm_storageaccount":    declares("name", reader.Bucket("az")),
+	"azure_rm_containerregistry": declares("name", reader.NameOn("azurecr.io")),
+	"azure_rm_keyvault":          declares("vault_name", reader.NameOn("vault.azure.net")),
+	"azure_rm_dnszone":           declares("name", reader.Zone),
+	"digital_ocean_domain":       declares("name", reader.Zone),
+	"docker_image":               publishes("name repository", reader.Image),
+	"docker_login":               uses("registry_url registry", reader.ImageRegistry),
+}
+
+// Tasks install software from wherever it comes, and some only print.
+const (
+	downloadModules = "get_url apt apt_key apt_repository deb822_repository yum dnf yum_repository unarchive rpm_key git pip"
+	silentModules   = "name debug fail assert pause tags notify register"
+)
+
+// readTasks reads plays, blocks and tasks, which nest in the same way.
+func readTasks(r reader.Reader, tasks *tree.Node) {
+	for _, task := range tasks.Items() {
+		if saysFalse(task.String("when")) {
+			continue
+		}
+		inTask := r
+		inTask.Vars = r.Vars.Inner()
+		defineNested(inTask.Vars, task.Get("vars"))
+		defineItems(inTask.Vars, task)
+		inTask = inTask.Beside(task)
+		for _, part := range task.Items() {
+			readTaskPart(inTask, part)
+			if strings.HasSuffix(part.Key, "set_fact") && task.Get("when") == nil {
+				defineNested(r.Vars, part)
+			}
 		}
 	}
-	// Tasks install software from wherever it comes.
-	r.Walk(document, fetches("**/get_url **/apt_key **/apt_repository **/yum_repository **/unarchive **/rpm_key **/git", reader.Anything),
-		fetches("**/ansible.builtin.get_url **/ansible.builtin.apt_key **/ansible.builtin.apt_repository", reader.Anything), mentions("galaxy_info"))
+}
+
+func readTaskPart(r reader.Reader, part *tree.Node) {
+	module := strings.TrimPrefix(path.Ext("."+part.Key), ".")
+	switch {
+	case table.MatchAny(silentModules, module):
+	case table.MatchAny("tasks pre_tasks post_tasks handlers block rescue always", module):
+		readTasks(r, part)
+	case table.MatchAny(downloadModules, module):
+		r.AtMost(finding.Fetches).Walk(part.Under(module))
+	case module == "cloudflare_dns" && makesSomething(module, part):
+		takeCloudflareRecord(r, part)
+	case makesSomething(module, part):
+		r.Walk(part.Under(module), ansibleModules[module])
+	case part.String("state") != "absent":
+		r.AtMost(finding.Uses).Walk(part.Under(module))
+	}
+}
+
+// makesSomething leaves out the calls of a module that only read, that delete, or that make something private.
+func makesSomething(module string, arguments *tree.Node) bool {
+	if table.MatchAny("absent delete get", arguments.String("state")) {
+		return false
+	}
+	switch module {
+	case "aws_s3", "s3_object":
+		return table.MatchAny("put create", arguments.String("mode"))
+	case "docker_image":
+		return table.MatchAny("true yes", strings.ToLower(arguments.String("push")))
+	case "route53", "cloudflare_dns":
+		isPrivate := arguments.Get("private_zone") != nil && !saysFalse(arguments.String("private_zone"))
+		return !isPrivate && table.MatchAny("A AAAA CNAME", arguments.String("type"))
+	case "route53_zone", "gcp_dns_managed_zone", "azure_rm_dnszone":
+		return arguments.Get("vpc_id") == nil && !strings.EqualFold(arguments.String("visibility")+arguments.String("type"), "private")
+	}
+	return true
+}
+
+func takeCloudflareRecord(r reader.Reader, arguments *tree.Node) {
+	zone := arguments.String("zone") + arguments.String("domain")
+	for _, name := range r.Vars.Expand(zone) {
+		for label := range arguments.All("record", "name") {
+			for _, value := range r.Vars.Expand(label.Text) {
+				takeRecord(r, name.Text, tree.Leaf("", value.Text, label.Line))
+			}
+		}
+	}
+}
+
+// maxItems is how many rounds of a task's loop are read.
+const maxItems = 32
+
+// defineItems makes each round of a task's loop one arm of item.
+func defineItems(scope *vars.Scope, task *tree.Node) {
+	round := 0
+	for item := range task.All("loop", "with_items") {
+		round++
+		if round > maxItems {
+			return
+		}
+		arm := vars.Choice{Group: "item", Arm: strconv.Itoa(round)}
+		for name, text := range flattened(item, "item") {
+			scope.Add(name, arm, vars.Value{Text: text})
+		}
+	}
 }

@@ -3,20 +3,25 @@ package formats
 import (
 	"slices"
 
+	"trustmap/scanners/code"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
-	"trustmap/scanners/tree"
 )
 
-// readGemfile reads sources and git dependencies. A Gemfile's only source replaces rubygems.org.
-func readGemfile(r reader.Reader) error {
-	return each(r, tree.Dialect{Hashes: true}.Parse, func(file *tree.Node) {
-		as := reader.Packages
-		if len(slices.Collect(file.All("**/source"))) == 1 {
+// gemfile reads sources and git dependencies. A Gemfile's only source replaces rubygems.org.
+var gemfile = &framework{
+	language: code.Ruby,
+	rules:    []rule{fetches("**/gem/git **/git/0", reader.Git)},
+	more: func(r reader.Reader, file *code.Program) {
+		sources, as := slices.Collect(file.Tree.All("**/source/0", "**/gem/source")), reader.Packages
+		if len(sources) == 1 {
 			as = reader.DefaultRegistry("Ruby")
 		}
-		r.Apply(file, uses("**/source", as), fetches("**/git", reader.Git))
-		r.Mark(file, reader.Anything, finding.Uses)
-		r.Walk(file)
-	})
+		for _, source := range sources {
+			r.Mark(source, as, finding.Uses)
+		}
+		r.Mark(file.Tree, reader.Anything, finding.Uses)
+	},
 }
+
+func readGemfile(r reader.Reader) error { return gemfile.read(r) }

@@ -4,25 +4,43 @@ import (
 	"path"
 	"strings"
 
+	"trustmap/scanners/code"
 	"trustmap/scanners/reader"
 	"trustmap/scanners/tree"
+	"trustmap/scanners/vars"
 )
 
-// readGradle reads Gradle in Groovy and Kotlin, and sbt.
-func readGradle(r reader.Reader) error {
-	defineFrom(r, "gradle.properties", tree.Properties)
-	defineFrom(r, path.Join(path.Dir(r.Path), "gradle.properties"), tree.Properties)
-	r.Vars = r.Vars.Inner()
-	return each(r, slashCode.Parse, func(build *tree.Node) {
-		defineLiterals(r, build)
-		for dependency := range build.All("**/dependencies/*", "plugins/id") {
-			coordinates := strings.Split(dependency.Text, ":")
-			r.Sign("dependency:" + coordinates[min(1, len(coordinates)-1)])
+// gradle is Gradle in Groovy and Kotlin, and sbt.
+var gradle = &framework{
+	rules: []rule{
+		mentions("**/pom **/mavenPom **/scmInfo **/developers"),
+		ignores("**/dependencies plugins libraryDependencies"),
+		uses("**/repositories/maven **/repositories/ivy **/resolvers", reader.PackagesURL),
+		publishes("**/publishing/repositories/maven **/publishTo", reader.PackagesURL),
+		publishes("**/to/image **/to/image/set", reader.Image),
+		uses("**/property/1", reader.HostURL), // of the Sonar plugin
+	},
+	more: func(r reader.Reader, build *code.Program) {
+		for dependency := range build.Tree.All("**/dependencies/*/0", "plugins/id/0") {
+			name, artifact, _ := strings.Cut(dependency.Text, ":")
+			if artifact != "" {
+				name, _, _ = strings.Cut(artifact, ":")
+			}
+			r.Sign("dependency:" + name)
 		}
-		r.Walk(build,
-			mentions("**/pom **/mavenPom"), ignores("**/dependencies plugins"),
-			uses("**/repositories/maven **/resolvers", reader.PackagesURL),
-			publishes("**/publishing/repositories/maven **/publishTo", reader.PackagesURL),
-			publishes("**/to/image", reader.Image))
+	},
+}
+
+func readGradle(r reader.Reader) error {
+	properties := r
+	properties.Vars = new(vars.Scope)
+	defineFrom(properties, "gradle.properties", tree.Properties)
+	defineFrom(properties, path.Join(path.Dir(r.Path), "gradle.properties"), tree.Properties)
+	return gradle.readWith(r, func(name string) string {
+		if !properties.Vars.Has(name) {
+			return ""
+		}
+		text, _ := properties.Vars.One("${" + name + "}")
+		return text
 	})
 }

@@ -1,31 +1,35 @@
 package formats
 
 import (
+	"trustmap/scanners/code"
 	"trustmap/scanners/reader"
 	"trustmap/scanners/tree"
 )
 
 var slashCode = tree.Dialect{Slashes: true}
 
-// defineLiterals makes a variable of each name that the code gives exactly one literal.
-func defineLiterals(r reader.Reader, code *tree.Node) {
-	values := map[string]string{}
-	for literal := range code.Scalars() {
-		if earlier, ok := values[literal.Key]; ok && earlier != literal.Text && literal.Text != "${"+literal.Key+"}" {
-			values[literal.Key] = ""
-		} else if !ok {
-			values[literal.Key] = literal.Text
+var jenkins = &framework{
+	language: code.Groovy,
+	rules: []rule{
+		runs("**/sh/0 **/sh/script"),
+		uses("**/docker/withRegistry/0 **/withDockerRegistry/url **/registryUrl/0", reader.ImageRegistry),
+		fetches("**/docker/image/0 **/agent/docker/0", reader.Image),
+		fetches("**/git/0", reader.Git),
+		uses("**/httpRequest/0", reader.HostURL),
+		uses("**/docker/build/0", reader.BuiltImage),
+		publishes("**/s3Upload/bucket", s3),
+		declares("**/withAWS/roleAccount **/withAWS/role", reader.AWSAccount),
+	},
+	more: func(r reader.Reader, pipeline *code.Program) {
+		for parameter := range pipeline.Tree.All("**/parameters/string") {
+			parameter.Key = parameter.String("name")
+			r.Vars.SetText(parameter.Key, parameter.String("defaultValue"))
 		}
-	}
-	for name, text := range values {
-		r.Vars.SetText(name, text)
-	}
+		for setting := range pipeline.Tree.All("**/withEnv") {
+			r.Define(setting.Get("0"), "")
+		}
+		r.Define(pipeline.Tree, "")
+	},
 }
 
-func readJenkinsfile(r reader.Reader) error {
-	return each(r, slashCode.Parse, func(pipeline *tree.Node) {
-		defineLiterals(r, pipeline)
-		r.Walk(pipeline, runs("**/sh"), mentions("**/echo"), uses("**/docker.withRegistry", reader.ImageRegistry),
-			publishes("**/s3Upload/bucket", reader.Bucket("s3")), declares("**/withAWS/roleAccount **/withAWS/role", reader.AWSAccount))
-	})
-}
+func readJenkinsfile(r reader.Reader) error { return jenkins.read(r) }

@@ -1,67 +1,125 @@
 package formats
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
 	"trustmap/internal/table"
+	"trustmap/scanners/code"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
+	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 )
 
-// ProgramMarkers are the project files below which source code may be a CDK or Pulumi program.
-const ProgramMarkers = "cdk.json cdktf.json pulumi.yaml pulumi.yml"
-
-// readProgram reads the literals under well-known keys. The rest of a program, like all source code, is not read.
-func readProgram(r reader.Reader) error {
-	if !strings.Contains(r.Text, "cdk") && !strings.Contains(r.Text, "CDK") && !strings.Contains(r.Text, "ulumi") {
-		return nil
-	}
-	dialect := slashCode
-	if path.Ext(r.Path) == ".py" {
-		dialect = tree.Dialect{Hashes: true}
-	}
-	return each(r, dialect.Parse, func(program *tree.Node) {
-		defineLiterals(r, program)
-		readLiterals(r, program, "")
-	})
+// framework is what is particular to some configuration that is written as a program. code.Program describes the tree
+// that its patterns are for. What they leave is read by the general rules, but for a function's positional arguments.
+type framework struct {
+	language code.Language // if the file's ending does not say
+	prelude  string        // a file in the folder above, which has run before
+	// runsLocally says that its development and test environments are on a developer's machine.
+	runsLocally bool
+	served      string // patterns of the hosts that the application answers on
+	allowed     string // patterns of allow-lists
+	rules       []rule
+	// more reads what patterns cannot say.
+	more func(reader.Reader, *code.Program)
 }
 
-// readLiterals is given the name of the nearest call around a node, which tells a new bucket from a reference to one.
-func readLiterals(r reader.Reader, node *tree.Node, call string) {
-	key := strings.Join(table.Split(node.Key), "")
-	isNewBucket := table.MatchAny("*bucket *bucketv2 *bucketprops *bucketargs", call) && !strings.Contains(call, "get")
-	scheme := "s3"
-	if strings.Contains(call, "storage") {
-		scheme = "gs"
+func (f *framework) read(r reader.Reader) error { return f.readWith(r, nil) }
+
+// readWith takes the values of names that the file does not define.
+func (f *framework) readWith(r reader.Reader, property func(name string) string) error {
+	program, err := code.Read(code.Source{
+		Language:  cmp.Or(f.language, code.LanguageOf(rendered(r.Path))),
+		Path:      r.Path,
+		Text:      r.Text,
+		Import:    func(from, module string) (string, string) { return importModule(r, from, module) },
+		Prelude:   f.prelude,
+		Property:  property,
+		IsTelling: isTellingVariable,
+	})
+	if err != nil {
+		return err
 	}
-	switch {
-	case table.MatchAny("*frombucketname *frombucketarn", key) && len(node.Children) > 1:
-		r.Take(node.Children[len(node.Children)-1], s3, finding.Uses)
-	case node.Kind == tree.Map:
-		if key != "" && !table.MatchAny("env props args", key) {
-			call = key
+	if f.runsLocally && (r.Env == finding.Development || r.Env == finding.Test || r.Env == finding.Local) {
+		r = r.AtMost(finding.Uses)
+	}
+	for _, argument := range program.Arguments {
+		r.Mark(argument, reader.Ignored, 0)
+	}
+	r.Apply(program.Tree, f.rules...)
+	markServed(r, program.Tree, f.served)
+	takeAll(asLetIn(r), program.Tree, uses(f.allowed, reader.Host))
+	if f.more != nil {
+		f.more(r, program)
+	}
+	r.Walk(program.Tree)
+	return nil
+}
+
+// isTellingVariable picks the names that say whose a value is, or on which cloud a bucket lies.
+func isTellingVariable(name string) bool {
+	return reader.PartyOf(name) == finding.OtherParty || table.MatchAny("*s3_bucket* *gcs_bucket* *r2_bucket*", strings.ToLower(name))
+}
+
+// markServed marks the hosts that patterns lead to as served.
+func markServed(r reader.Reader, node *tree.Node, patterns string) {
+	for host := range node.All(strings.Fields(patterns)...) {
+		if host.Kind == tree.Scalar {
+			r.Mark(host, reader.Host, servedRole(host.Text))
 		}
-		r = r.In(node.String("stage"))
-		for _, child := range node.Children {
-			readLiterals(r, child, call)
+	}
+}
+
+// servedRole leaves out a suffix and an address with a path, since others may be served under the same name.
+func servedRole(address string) finding.Role {
+	isSuffix := table.MatchAny(".* *://.*", address) || strings.Contains(address, "*")
+	if isSuffix || strings.Trim(target.SplitURL(address).Path, "/") != "" {
+		return finding.Uses
+	}
+	return finding.Declares
+}
+
+// takeServed is markServed for a name that is no value of the tree.
+func takeServed(r reader.Reader, address string, line int) {
+	r.Take(tree.Leaf("", address, line), reader.Host, servedRole(address))
+}
+
+// importModule finds the file of a module that is the repository's own.
+func importModule(r reader.Reader, from, module string) (file, text string) {
+	for _, candidate := range moduleFiles(from, module) {
+		if r.Repo.Has(candidate) && candidate != from {
+			return candidate, r.Include(candidate)
 		}
-	case isNewBucket && (key == "bucketname" || key == "bucket" || key == "name" && scheme == "gs"):
-		r.Take(node, reader.Bucket(scheme), finding.Declares)
-	case strings.HasSuffix(key, "bucketname"):
-		r.Take(node, s3, finding.Uses)
-	case key == "account" || key == "awsaccountid":
-		r.Take(node, reader.AWSAccount, finding.Declares)
-	case key == "zonename" || key == "hostedzonename":
-		r.Take(node, reader.Zone, finding.Declares)
-	case table.MatchAny("domainname domainnames subjectalternativenames", key) && !strings.Contains(call, "origin"):
-		r.Take(node, reader.Host, finding.Declares)
-	case strings.HasSuffix(key, "arn"):
-		r.Walk(node)
-	default:
-		for _, child := range node.Children {
-			readLiterals(r, child, call)
+	}
+	return "", ""
+}
+
+func moduleFiles(from, module string) []string {
+	dir := path.Dir(from)
+	if code.LanguageOf(from) == code.Python {
+		return pythonModuleFiles(dir, module)
+	}
+	if !strings.HasPrefix(module, ".") {
+		return nil
+	}
+	file := path.Join(dir, module)
+	stem := strings.TrimSuffix(file, ".js") // TypeScript names the file that it will make
+	return []string{file, stem + ".ts", stem + ".js", stem + ".mjs", file + "/index.ts", file + "/index.js", file + "/default.nix"}
+}
+
+// pythonModuleFiles looks for an absolute module from each folder above the file, since any may be on Python's path.
+func pythonModuleFiles(dir, module string) []string {
+	name := strings.TrimLeft(module, ".")
+	dots := len(module) - len(name)
+	var files []string
+	for dir = path.Join(dir, strings.Repeat("../", max(dots-1, 0))); ; dir = path.Dir(dir) {
+		stem := path.Join(dir, strings.ReplaceAll(name, ".", "/"))
+		files = append(files, stem+".py", stem+"/__init__.py")
+		if dots > 0 || dir == "." {
+			return files
 		}
 	}
 }

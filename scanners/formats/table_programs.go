@@ -1,18 +1,64 @@
 package formats
 
-import (
-	"path"
+// programFormats are the configuration of servers and of deployment tools, and code that is known by its name alone.
+var programFormats = []Format{
+	{Name: "Kamal", Paths: "config/deploy.yml config/deploy.*.yml", Read: readKamal},
+	{Name: "Active Storage", Paths: "config/storage.yml config/storage.*.yml", Read: readActiveStorage},
+	{Name: "DVC", Paths: ".dvc/config", Read: readDVC},
+	{Name: "Vagrant", Paths: "vagrantfile", Read: vagrant.read},
+	{Name: "fastlane", Paths: "fastfile appfile matchfile", Read: fastlane.read},
+	{Name: "a gemspec", Paths: "*.gemspec", Read: gemspec.read},
+	{Name: "Caddy", Paths: "caddyfile caddyfile.* caddyfile-* *.caddy *.caddyfile", Read: short(readCaddy)},
+	{Name: "HAProxy", Paths: "haproxy*.cfg haproxy*.conf haproxy/*.cfg", Read: short(readHAProxy)},
+	{Name: "a server's configuration", Paths: "*.conf *.vhost *.nginx *.nginxconf", Read: short(readConf)},
+}
 
-	"trustmap/internal/table"
+// codeFormats are configuration in programming languages, by the file's ending. Their paths are the name of the folder
+// right above a file ("." for the root), a slash, and the file's name. Letter case counts, since a folder Config holds
+// classes. The first that fits reads a file; any other source code is left unread.
+var codeFormats = map[string][]Format{
+	".rb": {
+		{Name: "Capistrano", Paths: "config/deploy.rb deploy/*.rb", Read: capistrano.read},
+		{Name: "Rails", Paths: "environments/*.rb initializers/*.rb config/application.rb config/sitemap.rb", Read: rails.read},
+	},
+	".py": {
+		{Name: "Fabric", Paths: "*/fabfile.py fabfile/*.py", Read: fabric.read},
+		{Name: "Python settings", Paths: pythonSettings, Read: django.read},
+	},
+	".exs": {
+		{Name: "Mix", Paths: "*/mix.exs", Read: mix.read},
+		{Name: "Phoenix", Paths: "config/*.exs", Read: phoenix.read},
+	},
+	".php": {
+		{Name: "Deployer", Paths: "*/deploy.php deploy/*.php", Read: deployer.read},
+		{Name: "Laravel", Paths: "config/app.php", Read: laravelApp.read},
+		{Name: "PHP settings", Paths: phpSettings, Read: php.read},
+	},
+	".nix": {{Name: "Nix", Paths: "*", Read: readNix}},
+	".js":  javaScriptFormats, ".mjs": javaScriptFormats, ".cjs": javaScriptFormats,
+	".ts": javaScriptFormats, ".mts": javaScriptFormats, ".cts": javaScriptFormats,
+}
+
+const (
+	pythonSettings = "*/settings.py */settings_*.py */*_settings.py settings/*.py */config.py config/*.py */config_*.py " +
+		"*/*.conf.py */jupyterhub_config.py */superset_config.py */webserver_config.py */pelicanconf.py */publishconf.py"
+	phpSettings = "config/*.php autoload/*.global.php autoload/global.php environments/*.php packages/*.php */wp-config*.php " +
+		"*/settings.php */settings.*.php */*.settings.php */LocalSettings*.php */config.php */config.*.php Config/App.php"
+	javaScriptSettings = "*/*.config.* */config.* */gatsby-config.* config/* configs/* environments/* */environment.* " +
+		"*/env.* ./settings.* */.releaserc.*"
 )
 
-// programFormats are configuration in programming languages, and that of servers.
-var programFormats = []Format{}
+var javaScriptFormats = []Format{
+	{Name: "dnscontrol", Paths: "*/dnsconfig.*", Read: dnscontrol.read},
+	{Name: "SST", Paths: "*/sst.config.*", Read: infrastructure.read},
+	{Name: "Docusaurus", Paths: "*/docusaurus.config.*", Read: docusaurus.read},
+	{Name: "JavaScript settings", Paths: javaScriptSettings, Read: javaScript.read},
+}
 
-// Program is the format of CDK and Pulumi programs, which are known by the project file above them.
-var Program = Format{Name: "a CDK or Pulumi program", Read: readProgram}
-
-var programEndings = table.Set(".ts .js .mjs .py .go .cs .java")
-
-// IsProgram reports whether a file is source code in one of the languages of Program.
-func IsProgram(file string) bool { return programEndings.Has(path.Ext(file)) }
+// These are known by what lies around them, which locate.go finds out.
+var (
+	infrastructureCode = Format{Name: "a CDK, Pulumi or SST program", Read: readInfrastructure, Unless: isSampleCode}
+	ansibleVariables   = Format{Name: "Ansible", Read: readAnsibleVariables}
+	ansibleInventory   = Format{Name: "an Ansible inventory", Read: short(readInventory)}
+	serverSite         = Format{Name: "a server's configuration", Read: short(readServer)}
+)

@@ -1,0 +1,222 @@
+package code
+
+import (
+	"strings"
+
+	"trustmap/internal/table"
+)
+
+// builtin returns the result of a function whose meaning is known.
+func (e *evaluator) builtin(c *invocation) (*value, bool) {
+	for _, family := range []func(*invocation) (*value, bool){e.languageFunction, e.wrapper, e.stringFunction, e.collectionFunction} {
+		if result, ok := family(c); ok {
+			return result, true
+		}
+	}
+	return nil, false
+}
+
+// wrapper knows the functions that give back what they are given.
+func (e *evaluator) wrapper(c *invocation) (*value, bool) {
+	subject, others := c.subject()
+	switch c.method() {
+	case "string", "str", "uri", "some", "freeze", "tostring", "to_s", "dup", "copy", "clone", "deepcopy", "interpolate",
+		"$interpolate", "output", "list", "tuple", "frozenset", "uniq", "compact", "sorted", "toarray", "tolist", "touri":
+		return subject, len(others) == 0 && len(c.named.fields) == 0 && subject.function == nil
+	case "url", "parse": // new URL(x) and URI.parse(x), but not Gradle's url(x)
+		return subject, len(others) == 0 && (c.path[0] == "URL" || c.path[0] == "URI")
+	case "array", "listof", "setof", "mapof", "arrayof", "aslist", "of", "seq", "strings", "dict":
+		return e.collect(c.syntax.parts[1:], c.scope), true
+	case "default": // of a schema, as in z.string().default("x")
+		return e.asDefault(c.argument(0)), len(c.arguments) == 1
+	case "field":
+		return e.asDefault(e.either(c.argument(0), nil, c.named.get("default"), nil)), e.Language == Python
+	}
+	isConfig := e.Language == JavaScript && (c.argument(0).isMap() || c.argument(0).function != nil)
+	return c.argument(0), isConfig && len(c.path) == 1 && table.MatchAny("define*config $config with*", c.method())
+}
+
+func (e *evaluator) stringFunction(c *invocation) (*value, bool) {
+	subject, others := c.subject()
+	if len(subject.texts) == 0 {
+		return nil, false
+	}
+	argument, isKnown := " \n", len(others) == 0
+	if len(others) == 1 {
+		argument, isKnown = others[0].certain()
+	}
+	var change func(string) string
+	switch c.method() {
+	case "format", "sprintf":
+		return e.format(subject, others, c.line), true
+	case "concat":
+		return e.joined(c.line, append([]*value{subject}, others...)...), true
+	case "split":
+		return e.split(subject, argument, c.line), isKnown && argument != ""
+	case "lower", "tolowercase", "tolower", "downcase", "lowercase", "strtolower":
+		change = strings.ToLower
+	case "strip", "trim":
+		change = func(s string) string { return strings.Trim(s, argument) }
+	case "rstrip", "rtrim":
+		change = func(s string) string { return strings.TrimRight(s, argument) }
+	default:
+		return nil, false
+	}
+	return e.mapTexts(subject, func(t text) (text, bool) {
+		e.spend(len(t.text) / bytesPerStep)
+		t.text = change(t.text)
+		return t, isKnown
+	}), true
+}
+
+func (e *evaluator) split(subject *value, separator string, line int) *value {
+	if separator == " \n" { // none was given
+		separator = " "
+	}
+	list := collection()
+	for _, t := range subject.texts {
+		for piece := range strings.SplitSeq(t.text, separator) {
+			if !e.spend(stepsPerNode) {
+				break
+			}
+			t.text = piece
+			list.fields = append(list.fields, field{"", &value{texts: []text{t}}, line})
+		}
+	}
+	return list
+}
+
+func (e *evaluator) collectionFunction(c *invocation) (*value, bool) {
+	subject, others := c.subject()
+	switch c.method() {
+	case "each", "foreach", "map", "flatmap", "flat_map", "each_pair", "collect":
+		if len(others) == 0 || others[0].function == nil || others[0].function.evaluator != e {
+			return nil, false
+		}
+		block := others[0].function
+		return e.loop(subject, block.definition, block.definition.last(), false, c.scopeOf(block)), true
+	case "push", "append", "add", "extend", "concat", "update", "merge!", "unshift":
+		return e.extend(c)
+	case "merge", "assign", "array_merge", "array_replace_recursive", "deep_merge":
+		return e.merged(strings.Contains(c.method(), "_"), subject, append(others, c.named)...), subject.isCollection
+	case "get", "fetch", "getordefault", "getorelse":
+		return e.lookUp(c)
+	case "join":
+		return e.join(c)
+	case "keys", "values", "items", "entries":
+		return entriesOf(subject, c.method()), subject.isCollection
+	}
+	return e.builder(c)
+}
+
+// scopeOf returns the scope that a block's changes go to.
+func (c *invocation) scopeOf(block *closure) *scope {
+	if c.syntax.last() == block.definition {
+		return c.scope
+	}
+	return block.scope.inner()
+}
+
+// extend changes the list or map that a method is called on. Of unknown ones, only a setting's is taken for a list.
+func (e *evaluator) extend(c *invocation) (*value, bool) {
+	function := c.syntax.parts[0]
+	if function.form != memberForm {
+		return nil, false
+	}
+	target := function.parts[0]
+	for target.form == callForm && target.parts[0].form == memberForm && target.parts[0].last().text == "push" {
+		target = target.parts[0].parts[0] // a << b << c
+	}
+	isSetting := target.form == memberForm || target.form == nameForm && target.text == strings.ToUpper(target.text)
+	if !c.receiver.isCollection && (!isSetting || c.method() == "add") {
+		return nil, false
+	}
+	added := []*value{c.named}
+	for _, argument := range c.arguments {
+		if table.MatchAny("push append add unshift", c.method()) {
+			argument = collection(field{"", argument, c.line})
+		}
+		added = append(added, argument)
+	}
+	longer := e.merged(false, c.receiver, added...)
+	if c.method() != "concat" || e.Language == Ruby {
+		e.assign(c.scope, "", target, longer)
+	}
+	return longer, true
+}
+
+// lookUp reads map.get(key, default). Where the map is unknown, as a file's or a stack's settings are, the default is left.
+func (e *evaluator) lookUp(c *invocation) (*value, bool) {
+	switch {
+	case len(c.path) < 2 && len(c.receiver.fields) == 0:
+		return nil, false
+	case len(c.arguments) == 0:
+		return c.receiver, true
+	}
+	key, isName := c.argument(0).only()
+	if !c.receiver.isCollection && (!isName || strings.Contains(key, "/") || len(c.arguments) != 2 || c.argument(1).isMap()) {
+		return nil, false
+	}
+	if c.receiver.isCollection || c.path[0] == "ENV" || e.Language == Python || c.method() != "get" {
+		found := e.member(c.receiver, c.argument(0), c.syntax.parts[1])
+		return e.orElse(found, func() *value { return e.fallback(c.argument(1)) }), true
+	}
+	return nil, false
+}
+
+func (e *evaluator) join(c *invocation) (*value, bool) {
+	list, separator := c.receiver, c.argument(0)
+	if e.Language == Python {
+		list, separator = separator, list
+	}
+	return e.interleave(list, separator, c.line), list.isCollection && len(separator.texts) > 0
+}
+
+func (e *evaluator) interleave(list, separator *value, line int) *value {
+	var parts []*value
+	for _, item := range list.items() {
+		parts = append(parts, separator, item)
+	}
+	if len(parts) == 0 {
+		return unknown()
+	}
+	return e.joined(line, parts[1:]...)
+}
+
+func entriesOf(v *value, method string) *value {
+	list := collection()
+	for _, f := range v.fields {
+		item := literal(f.key, f.line)
+		switch method {
+		case "values":
+			item = f.value
+		case "items", "entries":
+			item = collection(field{"", item, f.line}, field{"", f.value, f.line})
+		}
+		list.fields = append(list.fields, field{"", item, f.line})
+	}
+	return list
+}
+
+// builder reads Java's Bucket.Builder.create(...).bucketName("x").build() as a call with options.
+func (e *evaluator) builder(c *invocation) (*value, bool) {
+	const class = " class" // no field of a program has this name
+	switch {
+	case e.Language != Java:
+		return nil, false
+	case table.MatchAny("*.builder *.builder.create", c.name()):
+		name, _, _ := strings.Cut(c.name(), ".builder")
+		return collection(field{class, literal(name, c.line), c.line}), true
+	case c.receiver.index(class) != 0:
+		return nil, false
+	case c.method() != "build":
+		option := field{c.path[len(c.path)-1], c.argument(0), c.line}
+		return e.merged(false, c.receiver, collection(option)), true
+	}
+	name, _ := c.receiver.get(class).only()
+	c.path, c.named = strings.Split(name, "."), collection(c.receiver.fields[1:]...)
+	if table.MatchAny("*args *props *environment", name) {
+		return c.named, true
+	}
+	return e.record(c), true
+}

@@ -1,0 +1,82 @@
+package code
+
+import "trustmap/scanners/tree"
+
+// maxModules bounds the files that one file may draw on.
+const maxModules = 40
+
+// run reads the file's statements, and returns its variables.
+func (e *evaluator) run() (*scope, error) {
+	if len(e.Text) > maxText {
+		return nil, errLong
+	}
+	syntax, err := parse(e.Language, e.Text)
+	if err != nil {
+		return nil, err
+	}
+	file := new(scope)
+	if e.Prelude != "" {
+		e.assign(file, imported, &expression{form: spreadForm}, e.module(e.Prelude))
+	}
+	result := e.evaluate(syntax, file)
+	if e.Language == PHP || e.Language == Nix {
+		e.assign(file, "", &expression{form: nameForm, text: exportsName, line: 1}, result)
+	}
+	return file, nil
+}
+
+// module returns the variables of another file. A fault in it is reported where it is read for itself.
+func (e *evaluator) module(name string) *value {
+	if e.Import == nil || len(e.modules) >= maxModules {
+		return unknown()
+	}
+	path, content := e.Import(e.Path, name)
+	if path == "" {
+		return unknown()
+	}
+	if known := e.modules[path]; known != nil {
+		return known
+	}
+	e.modules[path] = unknown() // for files that import each other
+	source := Source{Language: e.Language, Path: path, Text: content, Import: e.Import, IsTelling: e.IsTelling}
+	other := &evaluator{Source: source, work: e.work, into: new(tree.Node)}
+	if file, err := other.run(); err == nil {
+		e.modules[path] = e.withoutLines(other.asMap(file, e.Language == Python || isIndex(file)))
+	}
+	return e.modules[path]
+}
+
+// isIndex recognises a file that only passes on what it imports.
+func isIndex(file *scope) bool {
+	for _, v := range file.order {
+		if v.how != imported {
+			return false
+		}
+	}
+	return true
+}
+
+// exportsOf returns what loading a module gives: what it exports as a whole, or else its variables.
+func exportsOf(module *value) *value {
+	if module.index(exportsName) >= 0 {
+		return module.get(exportsName)
+	}
+	return module
+}
+
+// withoutLines returns a value of another file, which takes the line of the key that it is given to.
+func (e *evaluator) withoutLines(v *value) *value {
+	moved := e.mapTexts(v, func(t text) (text, bool) {
+		t.line = 0
+		return t, true
+	})
+	clearLines(moved)
+	return moved
+}
+
+func clearLines(v *value) {
+	for i := range v.fields {
+		v.fields[i].line = 0
+		clearLines(v.fields[i].value)
+	}
+}

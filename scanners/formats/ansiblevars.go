@@ -1,0 +1,162 @@
+package formats
+
+import (
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"trustmap/internal/table"
+	"trustmap/scanners/reader"
+	"trustmap/scanners/tree"
+	"trustmap/scanners/vars"
+)
+
+// place is for whom a file of Ansible's variables holds.
+type place struct {
+	role       string // the role's folder, for a file of a role
+	isDefaults bool
+	inventory  string // the folder of one of several inventories
+	group      string // a group, a host, or a file that a play includes; "" for all
+}
+
+// placeOf returns a file's place, and whether it holds variables.
+func placeOf(file string) (place, bool) {
+	folders := strings.Split(path.Dir(file), "/")
+	stem := strings.TrimSuffix(strings.TrimSuffix(path.Base(file), ".yml"), ".yaml")
+	for i, folder := range slices.Backward(folders) {
+		above, isInRole := path.Join(folders[:i]...), slices.Contains(folders[:i], "roles")
+		switch {
+		case folder == "group_vars" || folder == "host_vars":
+			return groupPlace(above, append(folders[i+1:], stem)[0]), true
+		case folder == "vars" && !isInRole:
+			return place{group: stem}, stem != path.Base(file)
+		case folder == "defaults" || folder == "vars":
+			return place{role: above + "/", isDefaults: folder == "defaults"}, stem == "main"
+		case table.MatchAny("tasks templates handlers", folder) && (isInRole || i == 0):
+			return place{role: above + "/"}, false
+		}
+	}
+	return place{}, false
+}
+
+func groupPlace(above, group string) place {
+	var p place
+	if group != "all" {
+		p.group = group
+	}
+	if table.MatchAny("inventor* env*", path.Base(path.Dir(above))) {
+		p.inventory = above
+	}
+	return p
+}
+
+// setting is one value of a variable.
+type setting struct {
+	place
+	file, text string
+}
+
+// ansibleSettings lists the values of each variable in the repository.
+func ansibleSettings(repo *reader.Repo) map[string][]setting {
+	return reader.Once(repo, "Ansible variables", func() map[string][]setting {
+		settings := map[string][]setting{}
+		for _, file := range repo.Below(".") {
+			if !strings.Contains(file, "vars/") && !strings.Contains(file, "defaults/") {
+				continue
+			}
+			if p, ok := placeOf(file); ok {
+				for name, text := range flattened(firstOf(sharedYAML(repo, file)), "") {
+					settings[name] = append(settings[name], setting{p, file, text})
+				}
+			}
+		}
+		return settings
+	})
+}
+
+// ansibleLookup follows Ansible's precedence: a role's variables, a group's, those of all, and last the role's defaults.
+func ansibleLookup(r reader.Reader) vars.Lookup {
+	here, _ := placeOf(r.Path)
+	ranks := []func(place) bool{
+		func(p place) bool { return p.role != "" && p.role == here.role && !p.isDefaults },
+		func(p place) bool { return here.group != "" && p.group == here.group },
+		func(p place) bool { return here.group != "" && p.role == "" && p.group == "" },
+		func(p place) bool { return p.role == "" },
+		func(p place) bool { return p.role == here.role },
+	}
+	return func(name string) []vars.Value {
+		for _, fits := range ranks {
+			var found []setting
+			for _, s := range ansibleSettings(r.Repo)[name] {
+				isElsewhere := here.inventory != "" && s.inventory != "" && s.inventory != here.inventory
+				if fits(s.place) && !isElsewhere && len(found) < maxItems {
+					found = append(found, s)
+				}
+			}
+			if len(found) > 0 {
+				return armsOf(r, found)
+			}
+		}
+		return nil
+	}
+}
+
+// armsOf keeps apart the values of different inventories and groups, which never meet on one host.
+func armsOf(r reader.Reader, settings []setting) []vars.Value {
+	isByGroup := slices.ContainsFunc(settings, func(s setting) bool { return s.group != "" })
+	var values []vars.Value
+	for _, s := range settings {
+		inFile(r, s.file).Input()
+		value := vars.Value{Text: s.text}
+		if s.inventory != "" {
+			value.When = append(value.When, vars.Choice{Group: "inventory", Arm: s.inventory})
+		}
+		if isByGroup {
+			value.When = append(value.When, vars.Choice{Group: "group", Arm: s.group})
+		}
+		values = append(values, value)
+	}
+	return values
+}
+
+// withoutOverridden returns a role's defaults less those that the repository sets for itself.
+func withoutOverridden(r reader.Reader, defaults *tree.Node) *tree.Node {
+	kept := mapNode("")
+	for _, variable := range defaults.Items() {
+		isOwn := func(s setting) bool { return s.role == "" && s.group == "" }
+		if !slices.ContainsFunc(ansibleSettings(r.Repo)[variable.Key], isOwn) {
+			kept.Children = append(kept.Children, variable)
+		}
+	}
+	return kept
+}
+
+// maxVariableDepth is how many keys a variable's name may have, as in app.database.host.
+const maxVariableDepth = 4
+
+// flattened yields the scalars in maps, each under its keys joined by dots.
+func flattened(node *tree.Node, name string) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) { flatten(node, name, maxVariableDepth, yield) }
+}
+
+func flatten(node *tree.Node, name string, depth int, yield func(name, text string) bool) bool {
+	switch {
+	case node == nil || node.Kind == tree.List || depth < 0:
+		return true
+	case node.Kind == tree.Scalar:
+		return yield(name, node.Text)
+	}
+	for _, child := range node.Children {
+		if !flatten(child, strings.TrimPrefix(name+"."+child.Key, "."), depth-1, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+func defineNested(scope *vars.Scope, variables *tree.Node) {
+	for name, text := range flattened(variables, "") {
+		scope.SetText(name, text)
+	}
+}

@@ -1,0 +1,126 @@
+package formats
+
+import (
+	"strings"
+
+	"trustmap/scanners/code"
+	"trustmap/scanners/finding"
+	"trustmap/scanners/reader"
+	"trustmap/scanners/tree"
+)
+
+// These are the settings of web frameworks. A bucket is published to where the framework's manual says that uploads go there.
+
+var rails = &framework{
+	runsLocally: true,
+	served: "**/default_url_options/host **/config/hosts **/config/asset_host **/action_controller/asset_host " +
+		"**/action_mailer/asset_host **/Sitemap/default_host",
+	allowed: "**/content_security_policy **/csp **/origins **/allowed_request_origins",
+	rules: []rule{
+		publishes("**/fog_directory **/aws_bucket **/s3_credentials/bucket", s3),
+		uses("**/Redis/new/0 **/Elasticsearch/Client/new/0", reader.HostURL),
+	},
+	more: func(r reader.Reader, program *code.Program) {
+		if strings.Contains(r.Text, "Google") { // Fog serves several clouds with the same setting
+			r.Apply(program.Tree, uses("**/fog_directory", reader.Bucket("gs")))
+		}
+	},
+}
+
+// django also serves Flask and the other Python applications whose settings are a module or a class.
+var django = &framework{
+	runsLocally: true,
+	served:      "ALLOWED_HOSTS */ALLOWED_HOSTS SERVER_NAME */SERVER_NAME WAGTAILADMIN_BASE_URL SITEURL",
+	allowed: "**/CSRF_TRUSTED_ORIGINS **/CORS_ALLOWED_ORIGINS **/CORS_ORIGIN_WHITELIST **/CORS_ORIGINS " +
+		"**/CONTENT_SECURITY_POLICY **/SECURE_CSP",
+	rules: []rule{
+		publishes("**/AWS_STORAGE_BUCKET_NAME", s3),
+		publishes("**/GS_BUCKET_NAME", reader.Bucket("gs")),
+		uses("**/AZURE_ACCOUNT_NAME", reader.Bucket("az")),
+		uses("**/dj_database_url/parse/0", reader.HostURL),
+		mentions("SPECTACULAR_SETTINGS SWAGGER_SETTINGS LINKS SOCIAL"),
+		ignores("**/INSTALLED_APPS **/MIDDLEWARE **/LOGGING/loggers **/LANGUAGES **/AUTHENTICATION_BACKENDS **/BACKEND **/ENGINE"),
+	},
+	more: func(r reader.Reader, program *code.Program) {
+		for storage := range program.Tree.All("**/STORAGES/*") {
+			switch backend := strings.ToLower(storage.String("BACKEND")); {
+			case strings.Contains(backend, "s3"):
+				r.Apply(storage, publishes("OPTIONS/bucket_name", s3))
+			case strings.Contains(backend, "gcloud"):
+				r.Apply(storage, publishes("OPTIONS/bucket_name", reader.Bucket("gs")))
+			}
+		}
+	},
+}
+
+var phoenix = &framework{
+	runsLocally: true,
+	served:      "config/*/Endpoint/url/host config/*/Endpoint/static_url/host",
+	allowed:     "**/check_origin config/cors_plug/origin",
+	rules:       []rule{uses("config/waffle/bucket config/arc/bucket", s3)},
+}
+
+var mix = &framework{
+	rules: []rule{mentions("*")},
+	more: func(r reader.Reader, program *code.Program) {
+		takeAll(r, program.Tree, fetches("**/git", reader.Git))
+		for repository := range program.Tree.All("**/github") {
+			r.Take(tree.Leaf("", "https://github.com/"+repository.Text, repository.Line), reader.Git, finding.Fetches)
+		}
+	},
+}
+
+// php serves Laravel, Symfony, Drupal, WordPress, MediaWiki and whatever else returns an array or defines constants.
+var php = &framework{
+	runsLocally: true,
+	served:      "WP_HOME WP_SITEURL DOMAIN_CURRENT_SITE $base_url $wgServer $wgCanonicalServer $CFG/wwwroot",
+	allowed:     "**/allowed_origins **/allowedOrigins **/allow_origin",
+	rules: []rule{
+		publishes("exports/disks/s3/bucket $config/s3fs.settings/bucket S3_UPLOADS_BUCKET", s3),
+		publishes("exports/disks/gcs/bucket", reader.Bucket("gs")),
+		ignores("**/trusted_host_patterns"),
+	},
+}
+
+var laravelApp = &framework{served: "exports/url exports/asset_url", rules: []rule{ignores("exports/providers exports/aliases")}}
+
+const (
+	javaScriptAllowed = "**/remotePatterns/hostname **/images/domains **/image/domains **/allowedOrigins **/allowedHosts " +
+		"**/allowedDevOrigins"
+	javaScriptLinks = "**/themeConfig **/head **/navbar **/nav **/footer **/sidebar **/socialLinks **/editLink **/editUrl"
+)
+
+var javaScript = &framework{
+	runsLocally: true,
+	// The addresses of Next.js, Astro, Nuxt, Gatsby, VitePress and next-sitemap.
+	served: "exports/assetPrefix exports/site exports/site/url exports/siteMetadata/siteUrl exports/sitemap/hostname " +
+		"exports/siteUrl",
+	allowed: javaScriptAllowed,
+	rules: []rule{
+		declares("exports/deploy/*/host", reader.Host), // PM2
+		mentions(javaScriptLinks),
+	},
+}
+
+var docusaurus = &framework{served: "exports/url", rules: []rule{mentions(javaScriptLinks + " exports/presets")}}
+
+// readActiveStorage reads the services to which Rails uploads.
+func readActiveStorage(r reader.Reader) error {
+	return each(r, parseYAML, func(services *tree.Node) {
+		for _, service := range services.Items() {
+			switch strings.ToLower(service.String("service")) {
+			case "s3":
+				r.Apply(service, publishes("bucket", s3))
+			case "gcs":
+				r.Apply(service, publishes("bucket", reader.Bucket("gs")), uses("project", reader.GCPProject))
+			case "azurestorage":
+				r.Apply(service, publishes("storage_account_name", reader.Bucket("az")))
+			}
+			if service.String("public") == "true" {
+				asPublic(r).Walk(service)
+			} else {
+				r.Walk(service)
+			}
+		}
+	})
+}

@@ -1,0 +1,123 @@
+package formats
+
+import (
+	"path"
+	"strings"
+
+	"trustmap/internal/table"
+	"trustmap/scanners/code"
+	"trustmap/scanners/finding"
+	"trustmap/scanners/reader"
+	"trustmap/scanners/tree"
+)
+
+// infrastructure is CDK, CDK for Terraform, Pulumi and SST, in any of their languages.
+var infrastructure = &framework{
+	rules: []rule{
+		declares("**/env/account **/Environment/account **/providers/aws/allowedAccountIds", reader.AWSAccount),
+		declares("**/transform/bucket/bucket", s3),
+	},
+	more: func(r reader.Reader, program *code.Program) {
+		for _, call := range program.Calls {
+			readConstruct(r.In(string(call.Environment)).In(call.Node.String("stage")), call)
+		}
+	},
+}
+
+// readInfrastructure reads the source files of such a project that use its library or hold its constants.
+func readInfrastructure(r reader.Reader) error {
+	for _, mark := range []string{"cdk", "CDK", "ulumi", "sst.", "sst/", "$app."} {
+		if strings.Contains(r.Text, mark) {
+			return infrastructure.read(r)
+		}
+	}
+	stem := strings.TrimSuffix(reader.Base(r.Path), path.Ext(r.Path))
+	isConstants := table.MatchAny("*config *constants *accounts *environments *stages dns domain domains", stem)
+	if isConstants && !strings.Contains("/"+r.Path, "/src/") {
+		return infrastructure.read(r)
+	}
+	return nil
+}
+
+// construct says what some options of a constructor or a function are.
+type construct struct {
+	names string // patterns for the call's name, with a dot before it, no underscores, and no New of Go
+	rule  rule
+}
+
+// constructs are tried in order, and the first that fits a call reads it.
+var constructs = []construct{
+	{"*.frombucketname *.frombucketarn", uses("2 bucket_name", s3)},
+	{"*.r2bucket", declares("name", reader.Bucket("r2"))},
+	{"*gcp.storage.bucket .storage.bucket *.storagebucket", declares("name", reader.Bucket("gs"))},
+	{"*s3.bucket *s3.bucketv2 .bucket .bucketv2 *.cfnbucket *.s3bucket", declares("bucketName bucket_name bucket", s3)},
+	{"*.s3backend", declares("bucket", s3)},
+	{"*.gcsbackend", declares("bucket", reader.Bucket("gs"))},
+	{"*.storageaccount *storage.account", declares("accountName account_name name", reader.Bucket("az"))},
+	{"*containerregistry.registry", declares("registryName registry_name name", reader.NameOn("azurecr.io"))},
+	{"*keyvault.vault *keyvault.keyvault", declares("vaultName vault_name name", reader.NameOn("vault.azure.net"))},
+	{"*.privatehostedzone *.privatednsnamespace", uses("zoneName zone_name name", reader.Host)},
+	{"*.hostedzone *.publichostedzone", declares("zoneName zone_name", reader.Zone)},
+	{"*route53.zone *.route53zone *cloudflare.zone", declares("name zone", reader.Zone)},
+	{"*dns.managedzone", declares("dnsName dns_name", reader.Zone)},
+	// A zone can be looked up only in the account that the program deploys with.
+	{"*hostedzone.fromlookup *hostedzone.from*attributes", declares("domainName domain_name zoneName zone_name", reader.Host)},
+	{"*route53.getzone* *cloudflare.getzone*", declares("name", reader.Host)},
+	{"*aws.provider *.awsprovider", declares("allowedAccountIds allowed_account_ids assumeRole/roleArn", reader.AWSAccount)},
+	{"*gcp.provider *.googleprovider", declares("project", reader.GCPProject)},
+	{"*.accountprincipal *.arnprincipal", uses("0", reader.AWSAccount)},
+	{"*.fromrolearn *.fromcertificatearn *.fromsecretcompletearn *.fromkeyarn", uses("2", reader.AWSAccount)},
+	{"*.fromregistry", fetches("0", reader.Image)},
+	{"*.httporigin", uses("0", reader.Host)},
+	{"*docker.image", publishes("imageName image_name", reader.QualifiedImage)},
+}
+
+// The options that name what a construct serves, and the constructs in which they name something else.
+const (
+	servedOptions = "domainName domainNames domain_name domain_names domainName/domainName subjectAlternativeNames " +
+		"subject_alternative_names customDomain customDomain/domainName customDomain/domainAlias"
+	servedBySST = "domain domain/name domain/aliases domain/redirects"
+	notServing  = "*origin* *.from* *.get* *lookup* *record *resolver* *dhcp* *firewall* *target *directory* *.import*"
+)
+
+func readConstruct(r reader.Reader, call *code.Call) {
+	name := strings.NewReplacer("_", "", ".new", ".").Replace("." + call.Name)
+	for _, c := range constructs {
+		if table.MatchAny(c.names, name) {
+			withTraits(r, name, call.Node).Walk(call.Node, c.rule)
+			r.Mark(call.Node, reader.Ignored, 0)
+			return
+		}
+	}
+	switch {
+	case table.MatchAny(notServing, name):
+		r.Mark(call.Node, reader.Anything, finding.Uses)
+	case strings.HasPrefix(name, ".sst."):
+		markServed(r, call.Node, servedBySST+" "+servedOptions)
+	case strings.HasPrefix(name, ".gcp.") && !strings.Contains(name, "iam"):
+		r.Apply(call.Node, declares("project", reader.GCPProject))
+	default:
+		markServed(r, call.Node, servedOptions)
+	}
+}
+
+// withTraits returns the reader for what a construct's name and its other options say of it.
+func withTraits(r reader.Reader, name string, options *tree.Node) reader.Reader {
+	said := func(keys string) string {
+		for option := range options.All(strings.Fields(keys)...) {
+			return strings.ToLower(option.Text) + " "
+		}
+		return ""
+	}
+	isPrivateZone := said("vpcs vpc") != "" || said("privateZone private_zone") == "true " || said("visibility") == "private "
+	isWebsite := said("websiteIndexDocument website_index_document website") != ""
+	switch {
+	case isPrivateZone || table.MatchAny("*.private* *principal", name):
+		return asLetIn(r)
+	case said("skipPush skip_push") == "true ":
+		return r.AtMost(finding.Mentions)
+	case isWebsite || said("publicReadAccess public_read_access") == "true " || strings.HasPrefix(said("acl"), "public"):
+		return asPublic(r)
+	}
+	return r.With(func(d *finding.Detail) { d.State = strings.HasSuffix(name, "backend") })
+}

@@ -1,0 +1,210 @@
+package formats
+
+import (
+	"strings"
+
+	"trustmap/internal/table"
+	"trustmap/scanners/directive"
+	"trustmap/scanners/finding"
+	"trustmap/scanners/reader"
+	"trustmap/scanners/target"
+	"trustmap/scanners/tree"
+	"trustmap/scanners/vars"
+)
+
+// readConf reads a file whose ending many programs use.
+func readConf(r reader.Reader) error {
+	if serverOf(r) != nil {
+		return readServer(r)
+	}
+	r.Format = "HOCON"
+	return readHOCON(r)
+}
+
+// readServer reads a file that lies among a server's, which may also be a script.
+func readServer(r reader.Reader) error {
+	if callsShell(r.Text) {
+		r.Format = "a script"
+		return readScript(r)
+	}
+	if read := serverOf(r); read != nil {
+		r.Text = vars.Blank(r.Text)
+		read(r)
+	}
+	return nil
+}
+
+// serverOf tells nginx and Apache by their directives, and returns nil for any other text.
+func serverOf(r reader.Reader) func(reader.Reader) {
+	for line := range strings.Lines(r.Text) {
+		line = strings.TrimSpace(line)
+		name := table.Before(line, " \t")
+		if rest := strings.TrimSpace(line[len(name):]); table.MatchAny("=* :*", rest) {
+			continue
+		}
+		switch strings.ToLower(name) {
+		case "server_name", "proxy_pass", "fastcgi_pass", "worker_processes", "location", "upstream", "server", "add_header":
+			if strings.Contains(r.Text, ";") && (name != "server" || strings.Contains(line, "{")) {
+				return readNginx
+			}
+		case "<virtualhost", "proxypass", "serveralias", "documentroot", "rewriterule":
+			return readApache
+		}
+	}
+	return nil
+}
+
+// site is what one file of a server says.
+type site struct {
+	served    []*tree.Node
+	upstreams []*tree.Node // what requests are passed on to
+	redirects []*tree.Node
+	allowed   []*tree.Node
+}
+
+// take reports the site. A name that is served and also passed on to is a mirror of somebody's host.
+func (s *site) take(r reader.Reader) {
+	mirrored := table.Words{}
+	for _, upstream := range s.upstreams {
+		mirrored[target.SplitURL(upstream.Text).Hosts[0]] = ""
+		r.Take(upstream, reader.Host, finding.Uses)
+	}
+	for _, name := range s.served {
+		if mirrored.Has(name.Text) {
+			continue
+		}
+		takeServed(r, name.Text, name.Line)
+	}
+	for _, redirect := range s.redirects {
+		r.Take(redirect, reader.HostURL, finding.Uses)
+	}
+	for _, source := range s.allowed {
+		for word := range strings.FieldsSeq(strings.ReplaceAll(source.Text, ";", " ")) {
+			asLetIn(r).Take(tree.Leaf("", word, source.Line), reader.Host, finding.Uses)
+		}
+	}
+}
+
+// header notes the values of a response header that lets other sites in.
+func (s *site) header(words []*tree.Node) {
+	for i, word := range words {
+		if table.MatchAny("*content-security-policy* *access-control-allow-origin", strings.ToLower(word.Text)) {
+			s.allowed = append(s.allowed, words[i+1:]...)
+			return
+		}
+	}
+}
+
+// withoutRequest cuts an address where the request's own path is put after it, which leaves the host whole.
+func withoutRequest(words []*tree.Node) []*tree.Node {
+	for _, word := range words {
+		for _, request := range []string{"$request_uri", "$uri", "%{REQUEST_URI}", "{uri}", "{path}"} {
+			word.Text, _, _ = strings.Cut(word.Text, request)
+		}
+	}
+	return words
+}
+
+func readNginx(r reader.Reader) {
+	r.Format = "nginx"
+	var s site
+	directives, groups := directive.Parse(directive.Semicolons, r.Text), table.Words{}
+	for _, d := range directives {
+		if d.Name() == "upstream" {
+			groups[d.Word(1).String()] = ""
+		}
+	}
+	for _, d := range directives {
+		switch name := d.Name(); {
+		case name == "server_name":
+			s.served = append(s.served, d.From(1)...)
+		case name == "server" && len(d.Words) > 1:
+			s.upstreams = append(s.upstreams, d.Word(1))
+		case strings.HasSuffix(name, "_pass") && !groups.Has(target.SplitURL(d.Word(1).String()).Hosts[0]):
+			s.upstreams = append(s.upstreams, withoutRequest(d.From(1))...)
+		case name == "set" && strings.Contains(d.Word(2).String(), "://"), name == "rewrite", name == "return":
+			s.redirects = append(s.redirects, withoutRequest(d.From(2))...)
+		case name == "add_header" || name == "more_set_headers":
+			s.header(d.Words)
+		}
+	}
+	s.take(r)
+}
+
+func readApache(r reader.Reader) {
+	r.Format = "Apache"
+	var s site
+	for _, d := range directive.Parse(directive.Lines, r.Text) {
+		switch d.Name() {
+		case "define":
+			r.Vars.SetText(d.Word(1).String(), d.Word(2).String())
+		case "servername", "serveralias", "mdomain":
+			s.served = append(s.served, d.From(1)...)
+		case "proxypass", "proxypassmatch", "balancermember":
+			for _, word := range d.From(1) {
+				if strings.Contains(word.Text, "://") && !strings.HasPrefix(word.Text, "balancer:") {
+					s.upstreams = append(s.upstreams, word)
+				}
+			}
+		case "redirect", "redirectmatch", "redirectpermanent", "rewriterule":
+			s.redirects = append(s.redirects, withoutRequest(d.From(2))...)
+		case "header":
+			s.header(d.Words)
+		}
+	}
+	s.take(r)
+}
+
+func readCaddy(r reader.Reader) error {
+	var s site
+	directives := directive.Parse(directive.Lines, vars.Blank(withCaddyDefaults(r.Text)))
+	for i, d := range directives {
+		// A file with one site needs no braces, and a list of addresses goes on after a comma.
+		isAddress := d.OpensBlock || i == 0 || strings.HasSuffix(d.Words[len(d.Words)-1].Text, ",")
+		switch name := d.Name(); {
+		case name == "reverse_proxy" || name == "to" || name == "php_fastcgi" || name == "forward_auth":
+			s.upstreams = append(s.upstreams, d.From(1)...)
+		case name == "redir":
+			s.redirects = append(s.redirects, withoutRequest(d.From(1))...)
+		case d.Depth == 0 && isAddress && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_") != "": // and so no directive
+			s.served = append(s.served, d.Words...)
+		default:
+			s.header(d.Words)
+		}
+	}
+	s.take(r)
+	return nil
+}
+
+// withCaddyDefaults fills {$NAME:default} with its default, and makes {$NAME} unknown.
+func withCaddyDefaults(text string) string {
+	var filled strings.Builder
+	for i, part := range strings.Split(text, "{$") {
+		variable, rest, isClosed := strings.Cut(part, "}")
+		if i == 0 || !isClosed {
+			filled.WriteString(part)
+			continue
+		}
+		_, fallback, ok := strings.Cut(variable, ":")
+		if !ok {
+			fallback = target.Unknown
+		}
+		filled.WriteString(fallback + rest)
+	}
+	return filled.String()
+}
+
+// readHAProxy takes the hosts that a rule routes as used only: the same words also block a host.
+func readHAProxy(r reader.Reader) error {
+	var s site
+	for _, d := range directive.Parse(directive.Lines, vars.Blank(r.Text)) {
+		switch {
+		case d.Name() == "server" && len(d.Words) > 2:
+			s.upstreams = append(s.upstreams, d.Word(2))
+		case d.Name() == "acl" && table.MatchAny("hdr(host) hdr_dom(host) req.hdr(host) *_sni", strings.ToLower(d.Word(2).String())):
+			s.upstreams = append(s.upstreams, d.From(3)...)
+		}
+	}
+	s.take(r)
+	return nil
+}
