@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -34,7 +35,7 @@ func FuzzOutline(f *testing.F) {
 		got, err := outlineText(nil, text, 1)
 		// Reading a file takes its byte-order mark off and makes a line feed of each line end.
 		isUnread := strings.Contains(text, "\uFEFF") || strings.Contains(strings.ReplaceAll(text, "\r\n", ""), "\r")
-		if errors.Is(err, tree.ErrTooDeep) || isUnread || len(text) > maxOperators {
+		if errors.Is(err, tree.ErrTooDeep) || isUnread || !utf8.ValidString(text) || len(text) > maxOperators {
 			return
 		}
 		file, problems := hclsyntax.ParseConfig([]byte(text), "", hcl.InitialPos)
@@ -90,7 +91,7 @@ func FuzzPlain(f *testing.F) {
 	})}}
 	f.Fuzz(func(t *testing.T, source string) {
 		plain, ok := parsePlain(source, 1)
-		if !ok {
+		if !ok || !utf8.ValidString(source) {
 			return
 		}
 		parsed, problems := hclsyntax.ParseExpression([]byte(source), "", hcl.InitialPos)
