@@ -12,6 +12,13 @@ import (
 
 // readBlock reads every instance of a resource, a data source, a provider or a remote module.
 func (s *scope) readBlock(b *block, blockType string) {
+	if b.sieved == nil {
+		b.sieved = sieve(b, schemaOf(blockType).needed, false)
+		b.showsFacts = finding.FactsOf("resource:"+b.label(0)) != nil
+	}
+	if b.sieved.isEmpty() && !b.showsFacts {
+		return
+	}
 	r := s.in(b.file)
 	if b.kind == "data" {
 		r = r.AtMost(finding.Uses)
@@ -24,9 +31,11 @@ func (s *scope) readBlock(b *block, blockType string) {
 	if len(instances) == 0 {
 		r, instances = s.switchedOff(r), []instance{nil}
 	}
-	r.Sign("resource:" + b.label(0))
+	if b.showsFacts {
+		r.Sign("resource:" + b.label(0))
+	}
 	for _, each := range instances {
-		s.readView(r, b, blockType, s.render(b, each, schemaOf(blockType).needed))
+		s.readView(r, b, blockType, s.renderAll(b.sieved, each))
 	}
 }
 

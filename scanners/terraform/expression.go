@@ -14,10 +14,10 @@ import (
 
 // expression is an attribute's value, parsed and metered, with what its evaluation needs.
 type expression struct {
-	syntax     hclsyntax.Expression
-	references [][]string // the leading names of each, as in var.sizes[0]
-	picked     []string   // the names after a dot, wherever they stand
-	calls      []string
+	syntax hclsyntax.Expression
+	paths  [][]string // see references
+	picked []string   // the names after a dot, wherever they stand
+	calls  []string
 }
 
 // literal returns the text of an attribute that is a plain string, as most are, without parsing it.
@@ -60,9 +60,6 @@ func unknownSyntax() hclsyntax.Expression { return &hclsyntax.LiteralValueExpr{V
 
 func (j *job) prepare(syntax hclsyntax.Expression) *expression {
 	e := &expression{syntax: syntax}
-	for _, traversal := range syntax.Variables() {
-		e.references = append(e.references, leadingNames(traversal))
-	}
 	visit(syntax, func(node hclsyntax.Node) {
 		switch n := node.(type) {
 		case *hclsyntax.ScopeTraversalExpr:
@@ -83,6 +80,16 @@ func (j *job) prepare(syntax hclsyntax.Expression) *expression {
 	slices.Sort(e.picked)
 	e.picked = slices.Compact(e.picked)
 	return e
+}
+
+// references returns the leading names of each reference, as var and sizes are in var.sizes[0].
+func (e *expression) references() [][]string {
+	if e.paths == nil {
+		for _, traversal := range e.syntax.Variables() {
+			e.paths = append(e.paths, leadingNames(traversal))
+		}
+	}
+	return e.paths
 }
 
 func (e *expression) pick(traversal hcl.Traversal) {

@@ -98,13 +98,13 @@ func (s *scope) templateFile(args []cty.Value) (cty.Value, error) {
 	}
 	s.chain += maxChain / maxCalls
 	defer func() { s.chain -= maxChain / maxCalls }()
-	e := s.prepare(syntax)
-	context := &hcl.EvalContext{Variables: args[1].AsValueMap(), Functions: s.functions(e.calls)}
+	in := &evaluation{scope: s, expression: s.prepare(syntax)}
+	in.context = &hcl.EvalContext{Variables: args[1].AsValueMap(), Functions: s.functions(in.calls)}
 	template, hasParts := syntax.(*hclsyntax.TemplateExpr)
 	if !hasParts {
-		return s.evaluate(syntax, context), nil
+		return in.evaluate(syntax), nil
 	}
-	return cty.StringVal(renderer{scope: s, view: newView()}.template(template, context).Text), nil
+	return cty.StringVal(renderer{scope: s, view: newView()}.template(template, in).Text), nil
 }
 
 func decodeJSON(args []cty.Value) (cty.Value, error) {

@@ -66,6 +66,7 @@ func (s *scope) functions(names []string) map[string]function.Function {
 	for _, name := range names {
 		known, isPure := pure()[strings.TrimPrefix(name, "core::")]
 		if !isPure {
+			s.scopeUses++
 			known = plainly(s.fileFunction(name))
 		}
 		called[name] = known

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"trustmap/scanners/reader"
 )
 
@@ -18,6 +20,9 @@ type job struct {
 	budget  int // what evaluation may still spend; see charge
 	chain   int // how many values are being worked out, one inside the other
 
+	constants map[*attribute]cty.Value // see settled
+	scopeUses int                      // counts what evaluation takes from a scope
+
 	loaded  map[string]bool // the texts that file() has returned, if they have several lines
 	called  map[string]bool // the folders that were read with a caller's arguments
 	defined map[int]bool    // the findings that come from a definition, by their index
@@ -28,7 +33,7 @@ func newJob(r reader.Reader) *job {
 	return &job{
 		Reader: r, budget: fullBudget,
 		files: map[string]*block{}, modules: map[string]*module{},
-		loaded: map[string]bool{}, called: map[string]bool{}, defined: map[int]bool{},
+		constants: map[*attribute]cty.Value{}, loaded: map[string]bool{}, called: map[string]bool{}, defined: map[int]bool{},
 	}
 }
 

@@ -34,8 +34,13 @@ func addressOf(b *block) address {
 
 // isModuleFile leaves out hidden files, as Terraform does.
 func isModuleFile(file string) bool {
-	name := reader.Base(file)
-	return table.MatchAny("*.tf *.tofu *.tf.json *.tofu.json", name) && name[0] != '.'
+	return hasEnding(file, ".tf", ".tofu", ".tf.json", ".tofu.json") && !strings.HasPrefix(path.Base(file), ".")
+}
+
+func hasEnding(file string, endings ...string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool {
+		return len(file) >= len(ending) && strings.EqualFold(file[len(file)-len(ending):], ending)
+	})
 }
 
 func isOverrideFile(file string) bool {

@@ -17,6 +17,10 @@ type block struct {
 	attributes []*attribute
 	blocks     []*block
 	isRemoved  bool // a removed block names it
+
+	// What is the same each time that the block is read.
+	sieved     *block
+	showsFacts bool
 }
 
 // attribute is a name and the source of its expression, which is parsed only if it is needed.

@@ -83,6 +83,7 @@ func FuzzPlain(f *testing.F) {
 	for _, source := range []string{
 		`var.a`, `"${var.a}"`, `"x-${var.a}.${var.b-c}"`, `""`, `true`, `0`, "[\n  \"a\",\n  var.a,\n]", `["a,b"]`, `[,]`, `"$${var.a}"`,
 		`for.a`, `[for.a]`, `null.a`, `var.0`, `"a" "b"`, `"${var.list}"`,
+		"{\n  a = var.a,\n\n  \"b\" = \"c\"\n  null = 0\n}", "{\nfor = 0\n}", "<<E\n\"${var.a}\\\n  E", "<<E\nE", "<<E\nxE\nE",
 	} {
 		f.Add(source)
 	}
@@ -94,7 +95,7 @@ func FuzzPlain(f *testing.F) {
 		if !ok || !utf8.ValidString(source) {
 			return
 		}
-		parsed, problems := hclsyntax.ParseExpression([]byte(source), "", hcl.InitialPos)
+		parsed, problems := hclsyntax.ParseExpression([]byte(source+"\n"), "", hcl.InitialPos)
 		if problems.HasErrors() {
 			t.Fatalf("HCL rejects %q", source)
 		}

@@ -10,17 +10,71 @@ import (
 	"trustmap/internal/table"
 )
 
+// maxPlain is the length of the longest source that is tried.
+const maxPlain = 8000
+
+// The characters that can mean something in a template.
+const (
+	notPlainInQuotes  = "\"\\$%\r\n"
+	notPlainInHeredoc = "$%\r"
+)
+
 // parsePlain builds the syntax of the expressions that most attributes have, many times faster than HCL's parser: a
-// reference, a string with references in it, and a list of those.
+// reference, a string with references in it, and a list or an object of those.
 func parsePlain(source string, line int) (hclsyntax.Expression, bool) {
-	if len(source) > 1000 {
+	if len(source) > maxPlain {
 		return nil, false
 	}
 	place := hcl.Range{Start: hcl.Pos{Line: line}}
 	if strings.HasPrefix(source, "[") && strings.HasSuffix(source, "]") {
 		return plainList(source[1:len(source)-1], place)
 	}
+	if strings.HasPrefix(source, "{\n") && strings.HasSuffix(source, "}") {
+		return plainObject(source[1:len(source)-1], place)
+	}
+	if strings.HasPrefix(source, "<<") {
+		return plainHeredoc(source[2:], place)
+	}
 	return plainItem(source, place)
+}
+
+// plainObject takes one key and its value on each line.
+func plainObject(lines string, place hcl.Range) (hclsyntax.Expression, bool) {
+	object := &hclsyntax.ObjectConsExpr{SrcRange: place}
+	for line := range strings.SplitSeq(lines, "\n") {
+		here := place
+		place.Start.Line++
+		line = strings.Trim(line, " \t")
+		if line == "" {
+			continue
+		}
+		name, source, _ := strings.Cut(strings.TrimSuffix(line, ","), "=")
+		key, isKey := plainKey(strings.TrimRight(name, " "), here)
+		value, isValue := plainItem(strings.TrimLeft(source, " "), here)
+		if !isKey || !isValue {
+			return nil, false
+		}
+		object.Items = append(object.Items, hclsyntax.ObjectConsItem{KeyExpr: key, ValueExpr: value})
+	}
+	return object, true
+}
+
+func plainKey(name string, place hcl.Range) (hclsyntax.Expression, bool) {
+	if text, isQuoted := unquote(name); isQuoted {
+		return plainTemplate(text, notPlainInQuotes, place)
+	}
+	return &hclsyntax.LiteralValueExpr{Val: cty.StringVal(name), SrcRange: place}, isIdentifier(name) && name != "for"
+}
+
+func plainHeredoc(source string, place hcl.Range) (hclsyntax.Expression, bool) {
+	marker, text, _ := strings.Cut(source, "\n")
+	text, last, _ := strings.Cut(text, marker)
+	text = strings.TrimRight(text, " ")
+	if !isIdentifier(marker) || last != "" || !strings.HasSuffix(source, marker) || !strings.HasSuffix(text, "\n") {
+		return nil, false
+	}
+	place.Start.Line++
+	return plainTemplate(text, notPlainInHeredoc, place)
 }
 
 func plainList(items string, place hcl.Range) (hclsyntax.Expression, bool) {
@@ -48,7 +102,7 @@ func plainItem(source string, place hcl.Range) (hclsyntax.Expression, bool) {
 		return &hclsyntax.LiteralValueExpr{Val: cty.Zero, SrcRange: place}, true
 	}
 	if text, isQuoted := unquote(source); isQuoted {
-		return plainTemplate(text, place)
+		return plainTemplate(text, notPlainInQuotes, place)
 	}
 	return plainReference(source, place)
 }
@@ -60,11 +114,11 @@ func unquote(source string) (text string, isQuoted bool) {
 	return source[1 : len(source)-1], true
 }
 
-func plainTemplate(text string, place hcl.Range) (hclsyntax.Expression, bool) {
+func plainTemplate(text, notPlain string, place hcl.Range) (hclsyntax.Expression, bool) {
 	var parts []hclsyntax.Expression
 	for text != "" {
 		literal, rest, hasReference := strings.Cut(text, "${")
-		if strings.ContainsAny(literal, "\"\\$%\n") {
+		if strings.ContainsAny(literal, notPlain) {
 			return nil, false
 		}
 		if literal != "" {

@@ -16,7 +16,10 @@ func isGrant(name string) bool {
 	case "member", "members", "source_arn", "source_account", "peer_owner_id":
 		return true
 	}
-	return table.MatchAny("*policy *policies *policy_* *statement *statements *principal* trusted_* egress* cors_*", name)
+	if strings.Contains(name, "polic") || strings.Contains(name, "statement") || strings.Contains(name, "principal") {
+		return true
+	}
+	return strings.HasPrefix(name, "trusted_") || strings.HasPrefix(name, "egress") || strings.HasPrefix(name, "cors_")
 }
 
 // grantingBlocks are the types of block that do nothing but let others in, or let traffic out to them.
@@ -72,7 +75,7 @@ func (s *scope) referredTo(a *attribute, resourceType string) *block {
 	if a == nil || !strings.Contains(a.source, resourceType) {
 		return nil
 	}
-	for _, path := range a.expression(s.job).references {
+	for _, path := range a.expression(s.job).references() {
 		kind := "resource"
 		if path[0] == "data" {
 			kind, path = "data", path[1:]

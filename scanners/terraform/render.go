@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"trustmap/internal/table"
@@ -16,14 +15,17 @@ import (
 // renderer turns blocks and expressions into the trees that the general walk reads. What is null gives no node.
 type renderer struct {
 	*scope
-	view   view
-	needed table.Words
+	view view
 }
 
 // render returns a block as a tree of those attributes that are needed or could name a target.
 func (s *scope) render(b *block, each instance, needed table.Words) view {
-	r := renderer{scope: s, view: newView(), needed: needed}
-	r.view.Node = r.block(b, each, false)
+	return s.renderAll(sieve(b, needed, false), each)
+}
+
+func (s *scope) renderAll(b *block, each instance) view {
+	r := renderer{scope: s, view: newView()}
+	r.view.Node = r.block(b, each)
 	return r.view
 }
 
@@ -33,35 +35,26 @@ func (s *scope) renderAttribute(a *attribute, each instance) view {
 	return r.view
 }
 
-func (r renderer) block(b *block, each instance, inGrant bool) *tree.Node {
+func (r renderer) block(b *block, each instance) *tree.Node {
 	node := &tree.Node{Kind: tree.Map, Line: b.line}
 	r.budget -= stepWeight + elementWeight*len(b.attributes)
 	for _, a := range b.attributes {
-		if b.kind == "module" && (a.name == "source" || a.name == "version") {
-			continue
-		}
-		if r.needed.Has(a.name) || couldName(a.name, a) || inGrant && refersToDefinition(a) {
-			add(node, a.name, r.attribute(a, each))
-		}
+		add(node, a.name, r.attribute(a, each))
 	}
 	for _, inner := range b.blocks {
 		switch {
 		case r.budget <= 0:
-		case inner.kind == "lifecycle" || inner.kind == "validation":
 		case inner.kind == "dynamic":
-			r.addDynamic(node, inner, each, inGrant)
+			r.addDynamic(node, inner, each)
 		default:
-			r.addBlock(node, inner.kind, inner, each, inGrant)
+			r.addBlock(node, inner.kind, inner, each)
 		}
 	}
 	return node
 }
 
-func (r renderer) addBlock(to *tree.Node, kind string, b *block, each instance, inGrant bool) {
-	node := r.block(b, each, inGrant || isGrant(kind))
-	if len(node.Children) == 0 && !r.needed.Has(kind) {
-		return
-	}
+func (r renderer) addBlock(to *tree.Node, kind string, b *block, each instance) {
+	node := r.block(b, each)
 	for i := len(b.labels) - 1; i >= 0; i-- {
 		outer := &tree.Node{Kind: tree.Map, Line: b.line}
 		add(outer, b.labels[i], node)
@@ -70,28 +63,16 @@ func (r renderer) addBlock(to *tree.Node, kind string, b *block, each instance, 
 	add(to, kind, node)
 }
 
-func (r renderer) addDynamic(to *tree.Node, b *block, each instance, inGrant bool) {
+func (r renderer) addDynamic(to *tree.Node, b *block, each instance) {
 	content, kind := b.block("content"), b.label(0)
-	if content == nil || !r.needed.Has(kind) && !r.isWorthRendering(content) {
-		return
-	}
 	iterator := kind
 	if named := b.attribute("iterator"); named != nil {
 		iterator = named.source
 	}
 	for _, inner := range iterated(r.value(b.attribute("for_each"), each), iterator, each) {
 		r.budget -= stepWeight * len(inner)
-		r.addBlock(to, kind, content, inner, inGrant)
+		r.addBlock(to, kind, content, inner)
 	}
-}
-
-func (r renderer) isWorthRendering(b *block) bool {
-	for _, a := range b.attributes {
-		if r.needed.Has(a.name) || couldName(a.name, a) {
-			return true
-		}
-	}
-	return len(b.blocks) > 0
 }
 
 func add(to *tree.Node, key string, child *tree.Node) {
@@ -105,44 +86,44 @@ func (r renderer) attribute(a *attribute, each instance) *tree.Node {
 	if text, ok := a.literal(); ok {
 		return tree.Leaf("", text, a.line)
 	}
-	e := a.expression(r.job)
-	return r.expression(e.syntax, r.context(e, each))
+	in := r.evaluation(a, each)
+	return r.expression(in.syntax, in)
 }
 
 // expression keeps each part of a value on its own line, and keeps what is known of a value that is not wholly so:
 // the other items of a list, the host of a URL whose path is unknown.
-func (r renderer) expression(syntax hclsyntax.Expression, context *hcl.EvalContext) *tree.Node {
+func (r renderer) expression(syntax hclsyntax.Expression, in *evaluation) *tree.Node {
 	line := syntax.Range().Start.Line
 	switch e := bare(syntax).(type) {
 	case *hclsyntax.TupleConsExpr:
-		return r.list(line, context, e.Exprs...)
+		return r.list(line, in, e.Exprs...)
 	case *hclsyntax.ObjectConsExpr:
 		node := &tree.Node{Kind: tree.Map, Line: line}
 		for _, item := range e.Items {
-			add(node, textOf(r.evaluate(item.KeyExpr, context)), r.expression(item.ValueExpr, context))
+			add(node, textOf(in.evaluate(item.KeyExpr)), r.expression(item.ValueExpr, in))
 		}
 		return node
 	case *hclsyntax.TemplateExpr:
-		return r.template(e, context)
+		return r.template(e, in)
 	case *hclsyntax.ConditionalExpr:
-		return r.expression(e.TrueResult, context)
+		return r.expression(e.TrueResult, in)
 	case choice:
-		return r.choice(e, context)
+		return r.choice(e, in)
 	case *hclsyntax.FunctionCallExpr:
-		return r.functionCall(e, context)
+		return r.functionCall(e, in)
 	}
-	return r.known(r.evaluate(syntax, context), line, finding.NoParty)
+	return r.known(in.evaluate(syntax), line, finding.NoParty)
 }
 
-func (r renderer) list(line int, context *hcl.EvalContext, items ...hclsyntax.Expression) *tree.Node {
+func (r renderer) list(line int, in *evaluation, items ...hclsyntax.Expression) *tree.Node {
 	node := &tree.Node{Kind: tree.List, Line: line}
 	for _, item := range items {
-		add(node, "", r.expression(item, context))
+		add(node, "", r.expression(item, in))
 	}
 	return node
 }
 
-func (r renderer) template(e *hclsyntax.TemplateExpr, context *hcl.EvalContext) *tree.Node {
+func (r renderer) template(e *hclsyntax.TemplateExpr, in *evaluation) *tree.Node {
 	node := tree.Leaf("", "", e.Range().Start.Line)
 	if len(e.Parts) > 0 {
 		node.Line = e.Parts[0].Range().Start.Line // a heredoc starts on the next line
@@ -157,7 +138,7 @@ func (r renderer) template(e *hclsyntax.TemplateExpr, context *hcl.EvalContext) 
 			text.WriteString(scalarText(literal.Val))
 			continue
 		}
-		value, marks := r.unmarked(r.evaluate(part, context))
+		value, marks := r.unmarked(in.evaluate(part))
 		text.WriteString(scalarText(value))
 		r.view.setParty(node, partyOf(marks))
 	}
@@ -167,30 +148,30 @@ func (r renderer) template(e *hclsyntax.TemplateExpr, context *hcl.EvalContext) 
 
 // choice gives the branch that is taken. Where that differs from run to run, each is some run's value. Where it
 // hangs on a function that is not understood, one may never be taken, so neither counts.
-func (r renderer) choice(e choice, context *hcl.EvalContext) *tree.Node {
+func (r renderer) choice(e choice, in *evaluation) *tree.Node {
 	line := e.Range().Start.Line
-	condition := r.evaluate(e.Condition, context)
+	condition := in.evaluate(e.Condition)
 	if branch := e.taken(condition); branch != nil {
-		return r.expression(branch, context)
+		return r.expression(branch, in)
 	}
 	if condition.HasMark(notUnderstood{}) {
 		return tree.Leaf("", target.Unknown, line)
 	}
-	return r.list(line, context, e.TrueResult, e.FalseResult)
+	return r.list(line, in, e.TrueResult, e.FalseResult)
 }
 
-func (r renderer) functionCall(e *hclsyntax.FunctionCallExpr, context *hcl.EvalContext) *tree.Node {
+func (r renderer) functionCall(e *hclsyntax.FunctionCallExpr, in *evaluation) *tree.Node {
 	line := e.Range().Start.Line
 	if table.MatchAny("jsonencode yamlencode", e.Name) && len(e.Args) == 1 {
-		return r.expression(e.Args[0], context)
+		return r.expression(e.Args[0], in)
 	}
-	value := r.evaluate(e, context)
+	value := in.evaluate(e)
 	switch {
 	case value.IsKnown():
 	case e.Name == "merge":
-		return merged(r.list(line, context, e.Args...))
+		return merged(r.list(line, in, e.Args...))
 	case table.MatchAny("concat compact flatten distinct sort toset tolist tomap", e.Name): // they keep every item
-		return r.list(line, context, e.Args...)
+		return r.list(line, in, e.Args...)
 	}
 	return r.known(value, line, finding.NoParty)
 }

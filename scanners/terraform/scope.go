@@ -1,16 +1,11 @@
 package terraform
 
 import (
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
 )
-
-// maxChain is how many definitions may be needed to work out one value.
-const maxChain = 100
 
 // anyArgument stands for all the arguments that are not known by name.
 const anyArgument = "*"
@@ -68,18 +63,28 @@ func (s *scope) in(file *reader.Reader) reader.Reader {
 	return r
 }
 
-// settled returns the value of an attribute that is the same in every instance, worked out once.
+// settled returns the value of an attribute that is the same in every instance, worked out once. One that depends on
+// nothing of the scope is worked out once for all scopes.
 func (s *scope) settled(a *attribute) cty.Value {
 	if a == nil {
 		return cty.DynamicVal
 	}
+	if value, done := s.constants[a]; done {
+		return value
+	}
 	if value, done := s.values[a]; done {
+		s.scopeUses++
 		return value
 	}
 	s.values[a] = cty.DynamicVal // what a cycle comes to
-	s.values[a] = markParties(a.name, s.value(a, nil))
+	before := s.scopeUses
+	value := markParties(a.name, s.value(a, nil))
+	s.values[a] = value
+	if s.scopeUses == before {
+		s.constants[a] = value
+	}
 	a.file.Input()
-	return s.values[a]
+	return value
 }
 
 func (s *scope) value(a *attribute, each instance) cty.Value {
@@ -89,8 +94,8 @@ func (s *scope) value(a *attribute, each instance) cty.Value {
 	if a == nil {
 		return cty.DynamicVal
 	}
-	e := a.expression(s.job)
-	return s.evaluate(e.syntax, s.context(e, each))
+	e := s.evaluation(a, each)
+	return e.evaluate(e.syntax)
 }
 
 // text returns an attribute's value if that is a known string.
@@ -99,33 +104,6 @@ func (s *scope) text(a *attribute, each instance) string {
 		return text
 	}
 	return textOf(s.value(a, each))
-}
-
-// context gives an expression just the names that it refers to, so that nothing else is worked out.
-func (s *scope) context(e *expression, each instance) *hcl.EvalContext {
-	s.chain++
-	defer func() { s.chain-- }()
-	var names namespace
-	for _, path := range e.references {
-		s.budget -= elementWeight
-		if s.chain > maxChain || s.budget <= 0 {
-			names.put(path[:1], cty.DynamicVal)
-			continue
-		}
-		names.put(s.resolve(path, e.picked, each))
-	}
-	return &hcl.EvalContext{Variables: names.values(), Functions: s.functions(e.calls)}
-}
-
-func (j *job) evaluate(syntax hclsyntax.Expression, context *hcl.EvalContext) cty.Value {
-	if j.budget <= 0 {
-		return cty.DynamicVal
-	}
-	value, problems := syntax.Value(context)
-	if problems.HasErrors() && value.IsWhollyKnown() || !j.charge(value) {
-		return cty.DynamicVal
-	}
-	return value
 }
 
 // variable returns var.NAME.
@@ -157,35 +135,4 @@ func (s *scope) argumentOrDefault(name string) cty.Value {
 		return markBlank(value)
 	}
 	return value
-}
-
-// namespace builds the nested objects through which HCL looks names up.
-type namespace struct {
-	value  cty.Value
-	inside map[string]*namespace
-}
-
-func (n *namespace) put(path []string, value cty.Value) {
-	for _, name := range path {
-		if n.inside == nil {
-			n.inside = map[string]*namespace{}
-		}
-		if n.inside[name] == nil {
-			n.inside[name] = &namespace{}
-		}
-		n = n.inside[name]
-	}
-	n.value = value
-}
-
-func (n *namespace) values() map[string]cty.Value {
-	values := make(map[string]cty.Value, len(n.inside))
-	for name, inner := range n.inside {
-		if inner.value.Type() == cty.NilType {
-			values[name] = cty.ObjectVal(inner.values())
-		} else {
-			values[name] = inner.value
-		}
-	}
-	return values
 }

@@ -83,14 +83,13 @@ func (s *scope) readInputs(inputs map[string]func() cty.Value, remoteSource stri
 		}
 	}
 	a.file.Input()
-	e := a.expression(s.job)
+	e := s.evaluation(a, nil)
 	parts := []hclsyntax.Expression{e.syntax}
 	if call, ok := bare(e.syntax).(*hclsyntax.FunctionCallExpr); ok && call.Name == "merge" && !call.ExpandFinal {
 		parts = call.Args
 	}
-	context := s.context(e, nil)
 	for _, part := range slices.Backward(parts) {
-		addInputs(inputs, s.evaluate(part, context))
+		addInputs(inputs, e.evaluate(part))
 	}
 }
 

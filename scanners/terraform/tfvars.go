@@ -87,7 +87,7 @@ func (s *scope) readRoot() {
 }
 
 func isVariablesFile(file string) bool {
-	return table.MatchAny("*.tfvars *.tfvars.json", reader.Base(file))
+	return hasEnding(file, ".tfvars", ".tfvars.json")
 }
 
 // variablesFiles returns the tfvars files that Terraform always loads, in its order, and those of which a run is given

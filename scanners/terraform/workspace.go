@@ -26,11 +26,10 @@ func (s *scope) workspaces() []string {
 		if !slices.ContainsFunc(spellings, func(name string) bool { return strings.Contains(a.source, name) }) {
 			continue
 		}
-		e := a.expression(s.job)
-		context := s.context(e, nil)
+		e := s.evaluation(a, nil)
 		visit(e.syntax, func(node hclsyntax.Node) {
 			if other := pairedWith(node, spellings); other != nil {
-				addNames(found, s.evaluate(other, context))
+				addNames(found, e.evaluate(other))
 			}
 		})
 	}
