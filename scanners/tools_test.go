@@ -59,7 +59,7 @@ func TestFilesSayWhereTheCodeLives(t *testing.T) {
 		{"pyproject.toml", `project.urls."Source Code" = "https://github.com/globex/shop/tree/main"`, upstream},
 		{"pyproject.toml", `tool.poetry.repository = "https://github.com/globex/shop"`, upstream},
 		{"pyproject.toml", `project.urls.Homepage = "https://docs.tillworks.io/tools/shop"`, ""},
-		{"Cargo.toml", `workspace.package.repository = "https://gitlab.com/globex/tools/shop/-/tree/main"`, "gitlab.com/globex/tools/shop"},
+		{"Cargo.toml", `package.repository = "https://gitlab.com/globex/tools/shop/-/tree/main"`, "gitlab.com/globex/tools/shop"},
 		{"lib/Cargo.toml", `package.repository = "https://github.com/globex/shop"`, ""},
 		{"pom.xml", "<project><scm><connection>scm:git:git@github.com:globex/shop.git</connection></scm></project>", upstream},
 		{"composer.json", `{"support": {"source": "https://github.com/globex/shop"}}`, upstream},

@@ -46,14 +46,16 @@ func readApplicationSet(r reader.Reader, spec *tree.Node) {
 	if len(elements) == 0 {
 		elements = []*tree.Node{nil}
 	}
-	for _, element := range upTo(maxAlternatives, elements) {
+	var count rereading
+	for _, element := range elements {
+		if template == nil || !count.allows(r, template) {
+			break
+		}
 		one := r.Beside(element)
 		one.Vars = r.Vars.Inner()
 		one.Vars.Lookup = keysOf(element, "")
 		name, _ := one.Vars.One(template.String("metadata", "name"))
-		if template != nil {
-			readArgoApplication(one.In(name), rewritten(template, func(*tree.Node) {}))
-		}
+		readArgoApplication(one.In(name), template)
 	}
 	r.Apply(spec, ignores("template"), fetches("generators/**/repoURL", reader.Anything))
 }

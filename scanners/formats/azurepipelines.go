@@ -44,12 +44,16 @@ func isEntryPipeline(r reader.Reader, pipeline *tree.Node) bool {
 }
 
 // maxAzureTemplates bounds the uses of templates that are followed for one pipeline.
-const maxAzureTemplates = 50
+const maxAzureTemplates = 100
 
-type azurePipeline struct{ templatesLeft int }
+type azurePipeline struct {
+	templatesLeft int
+	count         rereading
+}
 
 // azureLevels are the keys that lead from a pipeline down to its steps.
-var azureLevels = table.Set("stages jobs steps extends strategy runOnce rolling canary preDeploy deploy routeTraffic postRouteTraffic")
+var azureLevels = table.Set(`stages jobs steps extends
+	strategy runOnce rolling canary preDeploy deploy routeTraffic postRouteTraffic`)
 
 // isCondition recognises ${{ if }} and ${{ each }}, which stand as keys.
 func isCondition(node *tree.Node) bool { return strings.HasPrefix(node.Key, "${{") }
@@ -76,11 +80,13 @@ func (p *azurePipeline) read(r reader.Reader, node *tree.Node) {
 	ignoreImagePaths(inside, variables)
 	inside.Walk(variables)
 	readAzureTask(inside, node)
-	if container := node.Get("container"); container.String() != "" {
+	container := node.Get("container")
+	if container.String() != "" {
 		takeNow(inside, container, reader.Image, finding.Fetches)
 	}
 	r.Walk(rest)
-	if called, template := p.template(inside, node); template != nil {
+	called, template := p.template(inside, node)
+	if template != nil {
 		p.read(called, template)
 	}
 	for _, level := range levels {
@@ -103,6 +109,9 @@ func (p *azurePipeline) template(r reader.Reader, node *tree.Node) (reader.Reade
 	p.templatesLeft--
 	r.Out.Inputs = append(r.Out.Inputs, file)
 	template := firstOf(sharedYAML(r.Repo, file))
+	if !p.count.allows(r, template) {
+		return r, nil
+	}
 	called := inFile(r, file)
 	called.Vars = r.Vars.Inner()
 	defineAzureParameters(called, template, invocation{arguments: node.Get("parameters"), scope: r.Vars})
@@ -117,7 +126,8 @@ func defineAzureParameters(r reader.Reader, pipeline *tree.Node, call invocation
 		if call.scope == nil && parameter.Get("values") != nil { // a person chooses
 			values = choicesOf(name, parameter.Get("values"))
 		}
-		if argument := call.arguments.Get(name); argument != nil {
+		argument := call.arguments.Get(name)
+		if argument != nil {
 			values = call.scope.Expand(argument.Text)
 		}
 		r.Vars.Set("parameters."+name, values...)
@@ -154,7 +164,8 @@ func withParameters(r reader.Reader, variables *tree.Node) *tree.Node {
 		text := node.Text
 		node.Text = vars.Replace(text, func(ref vars.Reference) string {
 			original := text[ref.Start:ref.End]
-			if value, isOne := r.Vars.One(original); isOne && strings.HasPrefix(ref.Inner, "parameters.") {
+			value, isOne := r.Vars.One(original)
+			if isOne && strings.HasPrefix(ref.Inner, "parameters.") {
 				return value
 			}
 			return original

@@ -15,7 +15,7 @@ var azureTaskRules = []struct {
 	tasks string
 	rule  rule
 }{
-	{"azurewebapp* azurefunctionapp* azurermwebappdeployment", publishes("appName WebAppName", reader.NameOn("azurewebsites.net"))},
+	{"azure*webapp* azurefunctionapp*", publishes("appName WebAppName", reader.NameOn("azurewebsites.net"))},
 	{"azurefilecopy", publishes("storage", reader.Bucket("az"))},
 	{"azurekeyvault", uses("KeyVaultName", reader.NameOn("vault.azure.net"))},
 	{"azurecontainerapps", publishes("acrName", reader.NameOn("azurecr.io"))},
@@ -58,7 +58,8 @@ func readDockerTask(r reader.Reader, inputs *tree.Node) {
 		}
 		r.Mark(name, reader.Ignored, 0)
 	}
-	if host, _ := r.Vars.One(registry.String()); strings.HasSuffix(host, ".azurecr.io") {
+	host, _ := r.Vars.One(registry.String())
+	if strings.HasSuffix(host, ".azurecr.io") {
 		takeNow(r, registry, reader.ImageRegistry, role)
 	}
 }

@@ -17,7 +17,8 @@ func readBuildkite(r reader.Reader) error {
 	r.Sign("ci:buildkite")
 	return each(r, parseYAML, func(pipeline *tree.Node) {
 		for step := range pipeline.All("steps", "steps/steps") {
-			if skip := step.String("skip"); skip != "" && !saysFalse(skip) { // true, or the reason
+			skip := step.String("skip")
+			if skip != "" && !saysFalse(skip) { // true, or the reason
 				r.Mark(step, reader.Ignored, 0)
 			}
 		}

@@ -16,7 +16,8 @@ func readCargo(r reader.Reader) error {
 	return each(r, tree.TOML, func(file *tree.Node) {
 		noteHomes(r, file, "package/repository", "workspace/package/repository")
 		r.Apply(file, cargo...)
-		if mirror := file.String("source", "crates-io", "replace-with"); mirror != "" {
+		mirror := file.String("source", "crates-io", "replace-with")
+		if mirror != "" {
 			r.Mark(file.Get("source", mirror, "registry"), reader.DefaultRegistry("Cargo"), finding.Uses)
 			r.Mark(file.Get("registries", mirror, "index"), reader.DefaultRegistry("Cargo"), finding.Uses)
 		}

@@ -26,7 +26,8 @@ const (
 )
 
 func forgeOf(repo *reader.Repo) forge {
-	switch host := repo.Remote.Org.Host(); {
+	host := repo.Remote.Org.Host()
+	switch {
 	case table.MatchAny("github.* *.github.* ghe.* *.ghe.com", host):
 		return gitHubForge
 	case table.MatchAny("gitlab.* *.gitlab.*", host):
@@ -66,9 +67,6 @@ func defineRemote(r reader.Reader, names remoteNames) {
 	define(names.owner, owner)
 	define(names.name, remote.Name())
 }
-
-// maxAlternatives bounds the values of one variable: the rows of a matrix, or the calls of a job.
-const maxAlternatives = 32
 
 // choicesOf makes each scalar one arm of a group.
 func choicesOf(group string, alternatives *tree.Node) []vars.Value {
@@ -112,7 +110,8 @@ func valuesOfParameter(name string, byDefault []vars.Value, invocations []invoca
 	var values []vars.Value
 	for i, call := range invocations {
 		given := byDefault
-		if argument := call.arguments.Get(name); argument != nil {
+		argument := call.arguments.Get(name)
+		if argument != nil {
 			given = call.scope.Expand(argument.Text)
 		}
 		arm := vars.Choice{Group: "invocation", Arm: call.name + " " + strconv.Itoa(i)}
@@ -136,12 +135,6 @@ func callersChoices(value vars.Value, caller int) []vars.Choice {
 	}
 	return choices
 }
-
-// maxVariables bounds the variables of one block that are looked at one by one.
-const maxVariables = 200
-
-// upTo returns the first nodes of a list that a file could make too long for the work that each takes.
-func upTo(limit int, nodes []*tree.Node) []*tree.Node { return nodes[:min(len(nodes), limit)] }
 
 // readEnvironmentURL reads the address of a deployment. With a path it may be a page on a host that many share, such
 // as a package's page, so it only shows that the team sends something there.

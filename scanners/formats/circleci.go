@@ -26,8 +26,15 @@ func readCircleCI(r reader.Reader) error {
 			noteInvocations(r, invocations, workflow.Get("jobs"))
 		}
 		// Jobs come first, since they invoke the commands.
-		for definition := range config.All("jobs/*", "commands/*") {
-			readCircleCIDefinition(r, definition, invocations)
+		for job := range config.All("jobs/*") {
+			if config.Get("workflows") != nil && invocations[job.Key] == nil { // no workflow runs it
+				readCircleCIDefinition(r.AtMost(finding.Uses), job, invocations)
+			} else {
+				readCircleCIDefinition(r, job, invocations)
+			}
+		}
+		for command := range config.All("commands/*") {
+			readCircleCIDefinition(r, command, invocations)
 		}
 		r.Walk(mapNode("", config.Get("parameters"), config.Get("executors"), config.Get("workflows")))
 	})
@@ -76,11 +83,15 @@ func readCircleCIDefinition(r reader.Reader, definition *tree.Node, invocations 
 	inside := r.In(definition.Key).Beside(definition)
 	ignoreImagePaths(inside, definition.Get("environment"))
 	noteInvocations(inside, invocations, definition.Get("steps"))
+	for condition := range definition.All("steps/when", "steps/unless") {
+		noteInvocations(inside, invocations, condition.Get("steps"))
+	}
 	r.Walk(withoutKeys(definition, "parameters"))
 }
 
 func readOrbStep(r reader.Reader, step *tree.Node) {
-	switch orb, command, _ := strings.Cut(step.Key, "/"); {
+	orb, command, _ := strings.Cut(step.Key, "/")
+	switch {
 	case orb == "docker" && (command == "publish" || command == "push") && !saysFalse(step.String("deploy")):
 		takeNow(r, imageIn(r, step.Get("registry"), step.Get("image")), reader.Image, finding.Publishes)
 	case orb == "docker":

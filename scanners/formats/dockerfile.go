@@ -130,16 +130,20 @@ func (b *imageBuild) read(r reader.Reader, step *dockerfile.Node) {
 
 func (b *imageBuild) pull(r reader.Reader, word string, variables buildVariables, line int) (image string) {
 	image = variables.expand(b.lex, word)
-	if _, isStage := b.stages[strings.ToLower(image)]; !isStage {
+	_, isStage := b.stages[strings.ToLower(image)]
+	if !isStage {
 		r.Take(tree.Leaf("", image, line), reader.Image, finding.Fetches)
 	}
 	return image
 }
 
+// maxStages bounds the stages that get a copy of their base's variables.
+const maxStages = 200
+
 func (b *imageBuild) startStage(base, name string) {
 	parent := b.stages[strings.ToLower(base)]
 	b.stage = buildStage{buildVariables{}, map[string]bool{}}
-	if len(parent.variables) <= maxVariables {
+	if len(parent.variables) <= maxVariables && len(b.stages) <= maxStages {
 		maps.Copy(b.stage.variables, parent.variables)
 		maps.Copy(b.stage.fromEnv, parent.fromEnv)
 	}

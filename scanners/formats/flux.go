@@ -48,7 +48,8 @@ func fluxBuilds(repo *reader.Repo) []fluxBuild {
 		configMaps := map[string][]*tree.Node{}
 		for _, file := range repo.Below(".") {
 			for _, resource := range fluxResources(repo, file) {
-				if name := resource.String("metadata", "name"); resource.String("kind") == "ConfigMap" {
+				name := resource.String("metadata", "name")
+				if resource.String("kind") == "ConfigMap" {
 					configMaps[name] = append(configMaps[name], resource)
 				} else if resource.Get("spec", "postBuild") != nil && len(specs) < maxPatches {
 					specs = append(specs, resource.Get("spec"))
@@ -78,7 +79,8 @@ func fluxResources(repo *reader.Repo, file string) []*tree.Node {
 func fluxVariables(postBuild *tree.Node, configMaps map[string][]*tree.Node) *tree.Node {
 	var variables *tree.Node
 	for source := range postBuild.All("substituteFrom") {
-		if named := configMaps[source.String("name")]; source.String("kind") == "ConfigMap" && len(named) == 1 {
+		named := configMaps[source.String("name")]
+		if source.String("kind") == "ConfigMap" && len(named) == 1 {
 			variables = overlaid(variables, named[0].Get("data"))
 		}
 	}
@@ -95,13 +97,16 @@ func fluxSubstitutions(r reader.Reader) vars.Lookup {
 	return func(name string) []vars.Value {
 		var values []vars.Value
 		for _, build := range builds() {
-			if value := build.variables.Get(name); value != nil {
+			value := build.variables.Get(name)
+			if value != nil {
 				values = append(values, vars.Value{Text: value.Text, When: []vars.Choice{{Group: "build", Arm: build.dir}}})
 			}
 		}
 		return values[:min(len(values), maxAlternatives)]
 	}
 }
+
+const maxOverlays = 200
 
 // foldersTakingIn returns the folders above a file, and those whose kustomizations lead to it.
 func foldersTakingIn(repo *reader.Repo, file string) []string {

@@ -18,7 +18,7 @@ var actionRules = []struct {
 	{"*comment* *slack* *stale* *release*", mentions("with")},
 	{"actions/github-script", ignores("with/script")},
 
-	{"docker/login-action azure/docker-login redhat-actions/podman-login", uses("with/registry with/login-server", reader.ImageRegistry)},
+	{"docker/login-action */docker-login */podman-login", uses("with/registry with/login-server", reader.ImageRegistry)},
 	{"redhat-actions/push-to-registry", publishes("with/registry", reader.ImageRegistry)},
 	{"redhat-actions/push-to-registry redhat-actions/buildah-build", uses("with/image", reader.BuiltImage)},
 	{"akhilerm/tag-push-action", publishes("with/dst", reader.Image)},
@@ -37,7 +37,7 @@ var actionRules = []struct {
 	{"firebaseextended/action-hosting-deploy", declares("with/projectId", reader.GCPProject)},
 	{"w9jds/firebase-action", declares("env/PROJECT_ID", reader.GCPProject)},
 
-	{"azure/login azure/arm-deploy azure/bicep-deploy", declares("with/subscription-id with/subscriptionId", reader.AzureSubscription)},
+	{"azure/login azure/*-deploy", declares("with/subscription-id with/subscriptionId", reader.AzureSubscription)},
 	{"azure/webapps-deploy azure/functions-action", publishes("with/app-name", reader.NameOn("azurewebsites.net"))},
 	{"azure/container-apps-deploy-action", publishes("with/acrName", reader.NameOn("azurecr.io"))},
 	{"azure/get-keyvault-secrets", uses("with/keyvault", reader.NameOn("vault.azure.net"))},
@@ -116,7 +116,8 @@ func readActionName(r reader.Reader, action string, line int) {
 	if strings.Contains(action, "/.github/workflows/") { // it runs with the caller's secrets
 		role = finding.Uses
 	}
-	if org := target.FromHost("github.com", action); org.Kind == target.SourceControl {
+	org := target.FromHost("github.com", action)
+	if org.Kind == target.SourceControl {
 		r.Found(org, role, line)
 	}
 	owner, rest, _ := strings.Cut(action, "/")
@@ -158,9 +159,8 @@ func pushesImage(r reader.Reader, step *tree.Node) bool {
 	case strings.Contains(step.String("uses"), "push-to-registry"):
 		return true
 	}
-	script := step.String("run")
-	isPushCommand := !strings.Contains(script, "git push") && strings.Contains(script, "push")
-	return isPushCommand || strings.Contains(script, "imagetools create") || table.MatchAny("*type=registry* *push=true* *push=$*", outputs)
+	pushCommands := []string{"docker push", "podman push", "buildah push", "manifest push", "--push", "imagetools create"}
+	return holdsText(step.Get("run"), pushCommands...) || table.MatchAny("*type=registry* *push=true* *push=$*", outputs)
 }
 
 func readBuildPush(r reader.Reader, step *tree.Node) {
@@ -183,9 +183,10 @@ func readImageMetadata(r reader.Reader, job, step *tree.Node) {
 	if images == nil {
 		return
 	}
+	references := []string{outputs + "tags", outputs + "json", outputs + "bake-file", "DOCKER_METADATA_OUTPUT"}
 	as, role := reader.BuiltImage, finding.Uses
 	for _, other := range upTo(maxVariables, job.Get("steps").Items()) {
-		if holdsText(other, outputs+"tags", outputs+"json", outputs+"bake-file", "DOCKER_METADATA_OUTPUT") && pushesImage(r, other) {
+		if pushesImage(r, other) && holdsText(other, references...) {
 			as, role = reader.Image, finding.Publishes
 		}
 	}

@@ -35,7 +35,8 @@ func guardedHomes(r reader.Reader, node *tree.Node) []target.Address {
 		if !strings.Contains(name, "/") {
 			name = path.Join(name, r.Repo.Remote.Name())
 		}
-		if home := target.FromGit(host + "/" + name); home.Org.Valid() {
+		home := target.FromGit(host + "/" + name)
+		if home.Org.Valid() {
 			homes = append(homes, home)
 		}
 	}

@@ -21,7 +21,8 @@ func localUses(repo *reader.Repo) map[string][]localUse {
 	return reader.Once(repo, "local uses", func() map[string][]localUse {
 		byCallee := map[string][]localUse{}
 		for _, file := range slices.Concat(repo.Below(".github/workflows"), repo.Below(".github/actions")) {
-			if text, _ := repo.Read(file); !strings.Contains(text, "./") || !strings.Contains(text, "uses:") {
+			text, _ := repo.Read(file)
+			if !strings.Contains(text, "./") || !strings.Contains(text, "uses:") {
 				continue
 			}
 			workflow := firstOf(sharedYAML(repo, file))

@@ -19,14 +19,21 @@ func defineMatrix(r reader.Reader, matrix *tree.Node) {
 	defineIncludedRows(r, axes, upTo(maxAlternatives, matrix.Get("include").Items()))
 }
 
+// maxMatrixRows is GitHub's own limit.
+const maxMatrixRows = 256
+
 // defineRemainingRows defines anew the axes that exclusions name, so that only the remaining combinations are made.
 func defineRemainingRows(r reader.Reader, axes *tree.Node, exclusions []*tree.Node) {
 	rows := []*tree.Node{mapNode("")}
 	for _, axis := range axes.Children {
 		namesAxis := func(exclusion *tree.Node) bool { return exclusion.String(axis.Key) != "" }
-		if slices.ContainsFunc(exclusions, namesAxis) {
-			rows = withAxis(rows, axis)
+		if !slices.ContainsFunc(exclusions, namesAxis) {
+			continue
 		}
+		if len(rows)*len(axis.Children) > maxMatrixRows {
+			return
+		}
+		rows = withAxis(rows, axis)
 	}
 	values := map[string][]vars.Value{}
 	for i, row := range rows {
@@ -47,11 +54,11 @@ func defineRemainingRows(r reader.Reader, axes *tree.Node, exclusions []*tree.No
 func withAxis(rows []*tree.Node, axis *tree.Node) []*tree.Node {
 	var longer []*tree.Node
 	for _, row := range rows {
-		for _, value := range upTo(maxAlternatives, axis.Children) {
+		for _, value := range axis.Children {
 			longer = append(longer, mapNode("", append(slices.Clone(row.Children), value.Under(axis.Key))...))
 		}
 	}
-	return upTo(maxVariables, longer)
+	return longer
 }
 
 func hasCells(row, cells *tree.Node) bool {

@@ -111,10 +111,12 @@ func (p *gitLabPipeline) readJob(r reader.Reader, entry *tree.Node) {
 	r = r.In(job.Key).In(name).In(environment.String("deployment_tier")).Beside(mapNode("", variables...))
 
 	p.walk(r, "variables", p.changedFor(job, variables))
-	if url := environment.Get("url"); url != nil {
+	url := environment.Get("url")
+	if url != nil {
 		readEnvironmentURL(p.at(r, url))
 	}
-	if namespace := environment.Get("kubernetes", "namespace"); namespace != nil {
+	namespace := environment.Get("kubernetes", "namespace")
+	if namespace != nil {
 		deploysToNamespace(p.at(r, namespace))
 	}
 	for image := range job.All("image", "services") {

@@ -170,7 +170,8 @@ func (p *gitLabPipeline) resolved(node *tree.Node, depth int) *tree.Node {
 	if !p.spend(node) || depth > maxGitLabNesting {
 		return &tree.Node{Key: node.Key}
 	}
-	if keys := node.Get("!reference").Items(); len(keys) > 0 {
+	keys := node.Get("!reference").Items()
+	if len(keys) > 0 {
 		return p.resolved(p.referredTo(keys), depth+1).Under(node.Key)
 	}
 	if node.Kind == tree.Scalar {
@@ -199,7 +200,8 @@ func inherited(all, inherit *tree.Node) *tree.Node {
 	}
 	kept := mapNode(all.Key)
 	for _, name := range upTo(maxVariables, inherit.Items()) {
-		if entry := all.Get(name.Text); entry != nil {
+		entry := all.Get(name.Text)
+		if entry != nil {
 			kept.Children = append(kept.Children, entry)
 		}
 	}

@@ -16,7 +16,8 @@ import (
 // readGoMod reads the file's syntax, which ParseLax keeps whole, although it drops the meaning of replace.
 func readGoMod(r reader.Reader) error {
 	file, err := modfile.ParseLax("go.mod", []byte(r.Text), nil)
-	if list, ok := errors.AsType[modfile.ErrorList](err); ok && len(list) > 0 {
+	list, _ := errors.AsType[modfile.ErrorList](err)
+	if len(list) > 0 {
 		return tree.Invalid(list[0].Pos.Line, "go.mod syntax")
 	}
 	if err != nil {

@@ -56,7 +56,8 @@ func releasesOf(repo *reader.Repo, dir string) []*tree.Node {
 		var overrides []*tree.Node
 		for _, file := range valuesFilesIn(repo, dir) {
 			values := firstOf(sharedYAML(repo, file))
-			switch name := reader.Base(file); {
+			name := reader.Base(file)
+			switch {
 			case values == nil:
 			case table.Match("values.y*ml", name):
 				defaults = values
@@ -94,7 +95,8 @@ func chartValues(r reader.Reader) vars.Lookup {
 		}
 		var values []vars.Value
 		for _, release := range releasesOf(r.Repo, chart) {
-			if value := valueInUse(release, name); value != nil && value.Kind == tree.Scalar {
+			value, isOn := valueNamed(release, name)
+			if isOn && value.String() != "" {
 				values = append(values, vars.Value{Text: value.Text, When: []vars.Choice{{Group: "values", Arm: release.Key}}})
 			}
 		}
@@ -102,15 +104,17 @@ func chartValues(r reader.Reader) vars.Lookup {
 	}
 }
 
-// valueInUse follows a name such as ingress.host, unless a block on the way is switched off.
-func valueInUse(values *tree.Node, name string) *tree.Node {
+// valueNamed follows a name such as ingress.host, and tells whether no block on the way is switched off.
+func valueNamed(values *tree.Node, name string) (value *tree.Node, isOn bool) {
+	isOn = true
 	for key := range strings.SplitSeq(name, ".") {
-		if isSwitchedOff(values) {
-			return nil
+		if len(values.Items()) > maxKeys {
+			return nil, false
 		}
+		isOn = isOn && !isSwitchedOff(values)
 		values = values.Get(key)
 	}
-	return values
+	return values, isOn
 }
 
 func isSwitchedOff(block *tree.Node) bool {
@@ -144,7 +148,8 @@ func withoutUntakenBranches(r reader.Reader) string {
 		if depth == 0 && !strings.Contains(action, "if ") {
 			continue
 		}
-		switch match := blockAction().FindStringSubmatch(action); {
+		match := blockAction().FindStringSubmatch(action)
+		switch {
 		case match == nil:
 		case depth == 0 && match[1] == "if" && isFalseInEveryRelease(r, match[2]):
 			kept.WriteString(r.Text[written:at])
@@ -162,6 +167,9 @@ func withoutUntakenBranches(r reader.Reader) string {
 }
 
 func isFalseInEveryRelease(r reader.Reader, name string) bool {
-	mayBeTrue := func(release *tree.Node) bool { return release.String(strings.Split(name, ".")...) != "false" }
+	mayBeTrue := func(release *tree.Node) bool {
+		value, _ := valueNamed(release, name)
+		return value.String() != "false"
+	}
 	return name != "" && !slices.ContainsFunc(releasesOf(r.Repo, chartOf(r)), mayBeTrue)
 }

@@ -13,6 +13,7 @@ import (
 
 func readHelmfile(r reader.Reader) error {
 	var environments []*tree.Node // they hold for the documents that follow
+	var count rereading
 	return each(r, parseYAML, func(file *tree.Node) {
 		for environment := range file.All("environments/*") {
 			readKubeContext(r.In(environment.Key), environment.Get("kubeContext"))
@@ -21,11 +22,14 @@ func readHelmfile(r reader.Reader) error {
 			}
 		}
 		readKubeContext(r, file.Get("helmDefaults", "kubeContext"))
+		common := helmfileValues(r, file)
 		if len(environments) == 0 {
-			readReleases(r, file, helmfileValues(r, file))
+			readReleases(r, file, common)
 		}
 		for _, environment := range environments {
-			readReleases(r.In(environment.Key), file, overlaid(helmfileValues(r, file), environment))
+			if count.allows(r, file) {
+				readReleases(r.In(environment.Key), file, overlaid(common, environment))
+			}
 		}
 		r.Walk(withoutKeys(file, "releases"), fetches("repositories helmfiles", reader.Anything))
 	})
@@ -34,8 +38,9 @@ func readHelmfile(r reader.Reader) error {
 // helmfileValues merges a list of values, each a map or the name of a file.
 func helmfileValues(r reader.Reader, owner *tree.Node) *tree.Node {
 	values := mapNode("")
-	for entry := range owner.All("values") {
-		if file := path.Join(path.Dir(r.Path), entry.Text); entry.Kind == tree.Scalar {
+	for _, entry := range upTo(maxAlternatives, owner.Get("values").Items()) {
+		file := path.Join(path.Dir(r.Path), entry.Text)
+		if entry.Kind == tree.Scalar {
 			r.Out.Inputs = append(r.Out.Inputs, file)
 			entry = firstOf(sharedYAML(r.Repo, file))
 		}
@@ -57,7 +62,7 @@ func readReleases(r reader.Reader, file, environment *tree.Node) {
 			continue
 		}
 		var values *tree.Node
-		for entry := range release.All("values") {
+		for _, entry := range upTo(maxAlternatives, release.Get("values").Items()) {
 			if entry.Kind == tree.Map {
 				values = overlaid(values, entry)
 			}
@@ -76,7 +81,8 @@ func readKubeContext(r reader.Reader, context *tree.Node) {
 		return
 	}
 	r.Mark(context, reader.Ignored, 0)
-	if parts := strings.Split(name, "_"); len(parts) == 4 && parts[0] == "gke" {
+	parts := strings.Split(name, "_")
+	if len(parts) == 4 && parts[0] == "gke" {
 		r.Found(target.GCPProject(parts[1]), finding.Declares, context.Line)
 		name = parts[3]
 	} else if strings.HasPrefix(name, "arn:") {

@@ -136,7 +136,8 @@ func readKind(r reader.Reader, kind string, resource *tree.Node) {
 	case "gateway":
 		takeIstioHosts(r, spec, "servers/hosts", finding.Declares)
 	case "buildconfig":
-		if to := spec.Get("output", "to"); to.String("kind") == "DockerImage" {
+		to := spec.Get("output", "to")
+		if to.String("kind") == "DockerImage" {
 			r.Mark(to.Get("name"), reader.Image, finding.Publishes)
 		}
 	case "application", "naisjob":

@@ -38,8 +38,10 @@ func readKustomization(r reader.Reader) error {
 
 // readPatches reads what patches put into resources, as the overlays of a folder leave it.
 func readPatches(r reader.Reader, patches []resourcePatch, dir string) {
+	var count rereading
 	for _, p := range patches {
-		if resource := p.asResource(); resource != nil {
+		resource := p.asResource()
+		if resource != nil && count.allows(r, resource) {
 			readUnderOverlays(inFile(r, p.file), resource, dir)
 		}
 	}
@@ -60,7 +62,8 @@ func kustomizationsByPart(repo *reader.Repo) map[string][]*kustomization {
 				continue
 			}
 			document := firstOf(sharedYAML(repo, file))
-			k := &kustomization{file, sync.OnceValue(func() []resourcePatch { return patchesWithComponents(repo, file, document) })}
+			patches := func() []resourcePatch { return patchesWithComponents(repo, file, document) }
+			k := &kustomization{file, sync.OnceValue(patches)}
 			for part := range document.All("resources", "bases", "components") {
 				name := path.Join(path.Dir(file), part.Text)
 				users[name] = append(users[name], k)
@@ -134,8 +137,9 @@ func withoutValues(node *tree.Node, scalars nodeSet) *tree.Node {
 	return &result
 }
 
-// maxOverlays bounds the kustomizations that are tried for one resource.
-const maxOverlays = 200
+// maxTries bounds the kustomizations and patches that are tried on one resource. Past it, a value counts as replaced if
+// those so far have all replaced it.
+const maxTries = 1000
 
 // overlaySearch follows one resource up through the kustomizations that take it in.
 type overlaySearch struct {
@@ -143,6 +147,7 @@ type overlaySearch struct {
 	users             map[string][]*kustomization
 	resource          *tree.Node
 	replaced          map[*kustomization]nodeSet
+	tries             int
 	reachesProduction bool // some outermost overlay is for production, or does not say
 }
 
@@ -155,7 +160,7 @@ func (s *overlaySearch) replacedByAll(part string) nodeSet {
 			common = maps.Clone(own)
 		}
 		maps.DeleteFunc(common, func(node *tree.Node, _ bool) bool { return !own[node] })
-		if len(common) == 0 {
+		if len(common) == 0 || s.tries > maxTries {
 			break
 		}
 	}
@@ -163,9 +168,10 @@ func (s *overlaySearch) replacedByAll(part string) nodeSet {
 }
 
 func (s *overlaySearch) replacedBy(k *kustomization) nodeSet {
-	if known, ok := s.replaced[k]; ok || len(s.replaced) == maxOverlays {
-		return known
+	if s.replaced[k] != nil || s.tries > maxTries {
+		return s.replaced[k]
 	}
+	s.tries += 1 + len(k.patches())
 	replaced := nodeSet{}
 	s.replaced[k] = replaced
 	for _, p := range k.patches() {

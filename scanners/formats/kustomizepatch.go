@@ -118,7 +118,8 @@ func (p resourcePatch) asResource() *tree.Node {
 		return nil
 	}
 	identity := mapNode("", p.selector.Get("kind"), mapNode("metadata", p.selector.Get("name")))
-	if group := p.selector.String("group"); group != "" {
+	group := p.selector.String("group")
+	if group != "" {
 		identity.Children = append(identity.Children, tree.Leaf("apiVersion", group+"/"+p.selector.String("version"), 0))
 	}
 	return overlaid(body, identity)
@@ -126,7 +127,8 @@ func (p resourcePatch) asResource() *tree.Node {
 
 // selects reads a name as a pattern with .* alone. A selector that it cannot evaluate selects nothing.
 func (p resourcePatch) selects(resource *tree.Node) bool {
-	if kind := p.selector.String("kind"); kind != "" && kind != resource.String("kind") {
+	kind := p.selector.String("kind")
+	if kind != "" && kind != resource.String("kind") {
 		return false
 	}
 	metadata := resource.Get("metadata")

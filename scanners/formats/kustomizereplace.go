@@ -30,6 +30,9 @@ func replacementSources(repo *reader.Repo, file string, document *tree.Node) fun
 			}
 		}
 		for name := range document.All("resources") {
+			if len(sources) > maxPatches {
+				break
+			}
 			named := path.Join(path.Dir(file), name.Text)
 			for _, resource := range sharedYAML(repo, named) {
 				sources = append(sources, placedResource{named, resource})
@@ -68,7 +71,7 @@ func patchesOfReplacement(replacement *tree.Node, source placedResource) []resou
 		}
 		for field := range destination.All("fieldPaths") {
 			p.field = splitFieldPath(field.Text)
-			if len(p.field) > 0 {
+			if len(p.field) > 0 && len(patches) < maxPatches {
 				patches = append(patches, p)
 			}
 		}

@@ -52,7 +52,8 @@ const maxMavenParents = 5
 
 // defineMavenProperties lays a project's properties over those of its parents in the repository. A profile's are one arm.
 func defineMavenProperties(r reader.Reader, file string, project *tree.Node, depth int) {
-	if parentFile, parent := mavenParent(r.Repo, file, project); parent != nil && depth < maxMavenParents {
+	parentFile, parent := mavenParent(r.Repo, file, project)
+	if parent != nil && depth < maxMavenParents {
 		r.Out.Inputs = append(r.Out.Inputs, parentFile)
 		defineMavenProperties(r, parentFile, parent, depth+1)
 	}

@@ -143,7 +143,7 @@ func saysFalse(text string) bool {
 
 // isAlwaysFalse reports whether a switch is off for every value that its variables can have.
 func isAlwaysFalse(r reader.Reader, text string) bool {
-	if inner, ok := strings.CutPrefix(text, "${{"); ok && saysFalse(strings.Trim(inner, " }")) {
+	if strings.HasPrefix(text, "${{") && saysFalse(strings.Trim(text, "${ }")) {
 		return true
 	}
 	value, isOne := r.Vars.One(text)

@@ -33,7 +33,8 @@ func readPackageJSON(r reader.Reader) error {
 			r.Sign("dependency:" + dependency.Key)
 		}
 		r.Define(manifest.Get("config"), "npm_package_config_")
-		if registry := manifest.Get("publishConfig", "registry"); registry != nil {
+		registry := manifest.Get("publishConfig", "registry")
+		if registry != nil {
 			registry.Text = withScope(registry.Text, manifest.String("name"))
 			if manifest.String("publishConfig", "access") == "public" {
 				asPublic(r).Take(registry, reader.Packages, finding.Publishes)

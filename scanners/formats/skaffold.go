@@ -11,7 +11,11 @@ func readSkaffold(r reader.Reader) error {
 	return each(r, parseYAML, func(config *tree.Node) {
 		base := withoutKeys(config, "profiles")
 		readSkaffoldPart(r, base, base)
+		var count rereading
 		for profile := range config.All("profiles") {
+			if !count.allows(r, base) {
+				break
+			}
 			own := withoutKeys(profile, "patches", "activation")
 			parts := []*tree.Node{own}
 			for _, patch := range jsonPatches(r.Path, nil, profile.Get("patches")) {

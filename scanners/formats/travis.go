@@ -40,7 +40,8 @@ func readTravis(r reader.Reader) error {
 }
 
 func readTravisDeployment(r reader.Reader, deployment *tree.Node) {
-	switch provider := deployment.String("provider"); provider {
+	provider := deployment.String("provider")
+	switch provider {
 	case "s3":
 		readUpload(r, deployment.Get("bucket"), deployment, "s3")
 	case "gcs":
