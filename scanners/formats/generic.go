@@ -84,11 +84,21 @@ func keysOf(document *tree.Node, prefix string) vars.Lookup {
 			return nil
 		}
 		anyCase := prefix != "" || strings.Contains(name, ".")
-		for _, node := range []*tree.Node{document.Get(name), document.Get(strings.Split(name, ".")...)} {
+		for _, node := range []*tree.Node{document.Get(name), atPath(document, name)} {
 			if node != nil && node.Kind == tree.Scalar && (anyCase || node.Key == name) {
 				return []vars.Value{{Text: node.Text}}
 			}
 		}
 		return nil
 	}
+}
+
+func atPath(node *tree.Node, dotted string) *tree.Node {
+	for key := range strings.SplitSeq(dotted, ".") {
+		if len(node.Items()) > maxKeys {
+			return nil
+		}
+		node = node.Get(key)
+	}
+	return node
 }

@@ -31,12 +31,13 @@ func dropReplaced(r reader.Reader, file *tree.Node, last map[string]*tree.Node) 
 	replaced := map[string]string{}
 	for _, setting := range file.Children {
 		original := setting.Text
+		references := strings.Count(original, "$")
 		setting.Text = vars.Replace(original, func(ref vars.Reference) string {
 			earlier, isReplaced := replaced[ref.Inner]
 			switch {
 			case !isReplaced:
 				return original[ref.Start:ref.End]
-			case len(earlier)+len(original) > maxReplaced:
+			case len(earlier)*references+len(original) > maxReplaced:
 				return target.Unknown
 			}
 			return earlier
@@ -51,7 +52,7 @@ func dropReplaced(r reader.Reader, file *tree.Node, last map[string]*tree.Node) 
 }
 
 // maxReplaced bounds the growth of a value that refers to its own earlier one.
-const maxReplaced = 512
+const maxReplaced = 1024
 
 // readProperties reads a file whose values may refer to each other.
 func readProperties(r reader.Reader) error {

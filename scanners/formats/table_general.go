@@ -16,7 +16,7 @@ var generalFormats = []Format{
 	{Name: "TOML", Paths: "*.toml", Read: toml()},
 	{Name: "a template", Paths: templatePaths, Read: readTemplate, Unless: isOtherTemplate},
 	{Name: "a Makefile", Paths: "makefile.*", Read: short(readMakefile)},
-	{Name: "a .env file", Paths: dotEnvPaths, Read: readDotEnv},
+	{Name: "a .env file", Paths: dotEnvPaths, Read: short(readDotEnv)},
 	{Name: "properties", Paths: "*.properties", Read: readProperties, Unless: isData},
 	{Name: "INI", Paths: "*.ini *.cfg *.cnf", Read: readINI},
 	{Name: "HOCON", Paths: "*.conf", Read: readHOCON},

@@ -22,13 +22,13 @@ func (r Reader) Command(words []*tree.Node) {
 	r.spaces(c)
 	taken := r.known(c)
 	for _, flag := range c.Flags {
-		if flag.Value != nil && !slices.Contains(taken, flag.Value) {
+		if flag.Value != nil && !taken[flag.Value] {
 			r.argument(flag.Name, flag.Value, finding.Uses)
 		}
 	}
 	role := operandRole(c)
 	for _, operand := range slices.Concat(c.Operands, c.Settings, []*tree.Node{c.Path}) {
-		if operand != nil && !slices.Contains(taken, operand) {
+		if operand != nil && !taken[operand] {
 			r.argument("", operand, role)
 		}
 	}
@@ -144,22 +144,25 @@ func (r Reader) signs(c shell.Command) {
 }
 
 // known applies the rules for the command's program, and returns the words that they took.
-func (r Reader) known(c shell.Command) (taken []*tree.Node) {
-	for _, rule := range commandRules()[c.Program] {
+func (r Reader) known(c shell.Command) map[*tree.Node]bool {
+	rules := commandRules()[c.Program]
+	if rules == nil {
+		return nil
+	}
+	taken := map[*tree.Node]bool{}
+	for _, rule := range rules {
 		operands, ok := c.After(rule.verbs)
 		if !ok || rule.with != "" && !c.Has(rule.with) {
 			continue
 		}
 		r.detail.Public = rule.role >= finding.Publishes && makesPublic(c)
 		for _, word := range rule.words(c, operands) {
-			if slices.Contains(taken, word) {
+			if taken[word] {
 				continue
 			}
 			before := r.Out.found
 			r.Take(word, rule.as, rule.role)
-			if r.Out.found > before {
-				taken = append(taken, word)
-			}
+			taken[word] = r.Out.found > before
 		}
 	}
 	return taken

@@ -61,7 +61,7 @@ func (e *expansion) text(text string) []Value {
 	for i := range results {
 		results[i].Text += text[at:]
 	}
-	e.scope.spend(results)
+	e.scope.spend(workOf(results))
 	return results
 }
 
@@ -84,7 +84,7 @@ func (e *expansion) product(starts []Value, literal string, values []Value) []Va
 			break
 		}
 	}
-	e.scope.spend(results)
+	e.scope.spend(workOf(results))
 	return results[:min(len(results), maxResults)]
 }
 
@@ -133,6 +133,7 @@ func (e *expansion) firstKnown(name string, fallback func() []Value) []Value {
 // An empty value is a blank to be filled in elsewhere, so it is unknown.
 func (e *expansion) variable(name string) []Value {
 	name = strings.TrimPrefix(strings.TrimPrefix(name, "env."), "variables.") // as CI systems qualify their variables
+	e.scope.spend(workOfLookup)
 	values, owner := e.scope.find(name)
 	for owner != nil && slices.Contains(e.active, definition{owner, name}) {
 		values, owner = owner.outer.find(name)

@@ -44,8 +44,11 @@ func (s *Scope) Inner() *Scope {
 	return &Scope{outer: s, spent: s.spent}
 }
 
-// maxWork bounds the expansions of one file. A unit is one value that is made, or 32 bytes of it.
-const maxWork = 1_000_000
+// The work of one file's expansions is bounded. A unit is one value that is made, or 32 bytes of it.
+const (
+	maxWork      = 1_000_000
+	workOfLookup = 10
+)
 
 // ErrSpent is the reason why a file's later variables are unknown.
 var ErrSpent = errors.New("its variables expand to too much; the rest of them were not read")
@@ -53,15 +56,17 @@ var ErrSpent = errors.New("its variables expand to too much; the rest of them we
 // IsSpent reports whether expansions have taken all the work that they may.
 func (s *Scope) IsSpent() bool { return s != nil && s.spent != nil && s.spent.Load() > maxWork }
 
-func (s *Scope) spend(values []Value) {
-	if s == nil || s.spent == nil {
-		return
+func (s *Scope) spend(work int) {
+	if s != nil && s.spent != nil {
+		s.spent.Add(int64(work))
 	}
-	work := 0
+}
+
+func workOf(values []Value) (work int) {
 	for _, value := range values {
 		work += 1 + len(value.When) + len(value.Text)/32
 	}
-	s.spent.Add(int64(work))
+	return work
 }
 
 // Set gives a variable its values, which may refer to other variables.

@@ -45,6 +45,8 @@ func TestExpansion(t *testing.T) {
 		"${self:x.${opt:stage, 'a'}}": "nested",
 		"${{ inputs.x || 'd' }}":      "d",
 		"${{ x && 'p' || 'd' }}":      "?",
+		"@app.name@ me@A@ %(A)s":      "shop me@A@ a",
+		"$(A:a=b)":                    "?",
 		"$LOOP":                       "??",
 		"$LEFT$RIGHT":                 "l1r1 l2r2",
 		"$LEFT$OTHER":                 "l1o1 l1o2 l2o1 l2o2",
@@ -57,11 +59,14 @@ func TestExpansion(t *testing.T) {
 
 func TestBlankingKeepsLinesAndValues(t *testing.T) {
 	for text, want := range map[string]string{
-		"{{- if .x }}\nk: {{ .A | quote }}\n{{ end }}": "\nk: a\n",
-		"k: {{ include\n \"x\" . }}!\nl: 1":            "k: ?!\n\nl: 1",
-		"{% if x %}\nk: {{ A | upper }}":               "\nk: ?",
-		`k: <%= ENV["X"] || "d.acme.com" %>`:           "k: d.acme.com",
-		"k: {{ open":                                   "k: {{ open",
+		"{{- if .x }}\nk: {{ .A | quote }}\n{{ end }}":              "\nk: a\n",
+		"k: {{ include\n \"x\" . }}!\nl: 1":                         "k: ?!\n\nl: 1",
+		"{% if x %}\nk: {{ A | upper }}":                            "\nk: ?",
+		`k: <%= ENV["X"] || "d.acme.com" %>`:                        "k: d.acme.com",
+		"k: {{- include \"x\" . }}\n  l: 1":                         "k: \n  l: 1",
+		`k: {{ required "why" .A }} {{ tpl .A . }}`:                 "k: a a",
+		`k: {{ X | default('d.acme.com') }} {{ X | default('d') }}`: "k: d.acme.com ?",
+		"k: {{ open": "k: {{ open",
 	} {
 		if got := expanded(testScope(), Blank(text)); got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)
@@ -100,4 +105,16 @@ func FuzzBlank(f *testing.F) {
 			t.Fatalf("as JSON it became %q", blanked)
 		}
 	})
+}
+
+func TestAFileRunsOutOfWorkAndItsVariablesBecomeUnknown(t *testing.T) {
+	s := NewScope()
+	s.SetText("A", strings.Repeat("a", 4000))
+	s.SetText("B", "b")
+	for range maxWork / 100 {
+		s.Inner().Expand("$A")
+	}
+	if got := expanded(s, "${B:-default}"); !s.IsSpent() || got != "?" {
+		t.Errorf("got %q", got)
+	}
 }

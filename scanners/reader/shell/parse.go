@@ -15,20 +15,21 @@ import (
 // The bounds on a script. Its syntax tree takes some tens of times its size, and the parser recurses into `if` and
 // `&&`, which nest without brackets.
 const (
-	maxScript   = 2 << 20
+	maxScript   = 1 << 20
 	maxKeywords = 100_000
 )
 
 var (
-	errLongScript    = errors.New("a script over 2 MiB")
-	errTangledScript = errors.New("a script with over 100,000 branches and loops")
+	errLongScript    = errors.New("a script over 1 MiB")
+	errTangledScript = errors.New("a script with over 100,000 lines and branches")
 )
 
 // Parser is kept for a job's next script, since making one costs more than parsing a line. The zero Parser is ready.
 type Parser struct {
 	syntax  *syntax.Parser
-	aliases int // made by asShell
-	sourced int // files read for `source`
+	aliases int  // made by asShell
+	tooDeep bool // a part of the script was left out
+	sourced int  // bytes read for `source`
 }
 
 // parse returns a script's statements. With an error, they are those that came before it.
@@ -53,8 +54,8 @@ func checkSize(text string) error {
 		return errLongScript
 	}
 	if len(text) > maxKeywords {
-		keywords := 0
-		for keyword := range strings.FieldsSeq("&& | ! () ` if while until for select case time coproc function") {
+		keywords := strings.Count(text, "\n")
+		for keyword := range strings.FieldsSeq("; & | ! () ` if while until for select case time coproc function") {
 			keywords += strings.Count(text, keyword)
 		}
 		if keywords > maxKeywords {

@@ -1,14 +1,11 @@
 package shell
 
 import (
-	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"trustmap/internal/table"
-	"trustmap/scanners/finding"
 	"trustmap/scanners/tree"
 	"trustmap/scanners/vars"
 )
@@ -42,7 +39,11 @@ type Script struct {
 // Run reads a script that starts on the given line, up to its first error.
 func (s Script) Run(text string, line int) error {
 	statements, err := s.parse(text)
+	s.Parser.tooDeep = false
 	walker{Script: s, firstLine: line}.script(statements)
+	if s.Parser.tooDeep {
+		return tree.ErrTooDeep
+	}
 	return err
 }
 
@@ -87,6 +88,7 @@ func (w walker) looseLine(text string, line int) {
 type walker struct {
 	Script
 	firstLine int
+	nesting   int
 	functions map[string]*function
 
 	arm       string        // set inside a branch, where an assignment is one of several
@@ -103,7 +105,15 @@ func (w walker) script(statements []*syntax.Stmt) {
 	w.uncalledFunctions()
 }
 
-func (w walker) walk(root syntax.Node) { syntax.Walk(root, w.visit) }
+// walk goes no deeper than a file may nest, since each level takes much of the stack.
+func (w walker) walk(root syntax.Node) {
+	w.nesting++
+	if w.nesting > tree.MaxDepth {
+		w.Parser.tooDeep = true
+		return
+	}
+	syntax.Walk(root, w.visit)
+}
 
 // visit reports whether the walk is to go on below a node.
 func (w walker) visit(node syntax.Node) bool {
@@ -136,78 +146,6 @@ func (w walker) statements(statements []*syntax.Stmt) {
 	for _, statement := range statements {
 		w.walk(statement)
 	}
-}
-
-func (w walker) ifClause(clause *syntax.IfClause) {
-	for ; clause != nil; clause = clause.Else {
-		w.statements(clause.Cond)
-		w.inBranch(testedFor(clause.Cond...), w.line(clause)).statements(clause.Then)
-	}
-}
-
-func (w walker) binary(command *syntax.BinaryCmd) {
-	isPipe := command.Op == syntax.Pipe || command.Op == syntax.PipeAll
-	if !isPipe || !readsSecret(command.Y) {
-		w.walk(command.X)
-	}
-	switch {
-	case isPipe || !isAssignment(command.Y) || isAssignment(command.X):
-		w.walk(command.Y)
-	case command.Op == syntax.AndStmt: // [ "$STAGE" = prod ] && BUCKET=...
-		w.inBranch(testedFor(command.X), w.line(command.Y)).walk(command.Y)
-	default:
-		w.inBranch("", w.line(command.Y)).walk(command.Y)
-	}
-}
-
-// readsSecret reports whether what is piped to a command is a password or a token.
-func readsSecret(statement *syntax.Stmt) bool {
-	call, ok := statement.Cmd.(*syntax.CallExpr)
-	return ok && slices.ContainsFunc(call.Args, func(word *syntax.Word) bool {
-		return table.MatchAny("--password-stdin --with-token chpasswd login secret secrets", word.Lit())
-	})
-}
-
-// testedFor returns the environment that `[ "$STAGE" = prod ]` tests for, or "".
-func testedFor(tests ...*syntax.Stmt) string {
-	value, negated := "", false
-	for _, test := range tests {
-		negated = negated || test.Negated
-		syntax.Walk(test, func(node syntax.Node) bool {
-			switch n := node.(type) {
-			case *syntax.BinaryTest:
-				negated = negated || n.Op == syntax.TsNoMatch
-			case *syntax.Word:
-				negated = negated || n.Lit() == "!="
-				if finding.EnvironmentNamed(textOf(n)) != "" {
-					value = textOf(n)
-				}
-				return false
-			}
-			return true
-		})
-	}
-	if negated {
-		return ""
-	}
-	return value
-}
-
-// maxBranchDepth bounds the scopes that one assignment reaches, and that a name is sought in.
-const maxBranchDepth = 16
-
-// inBranch returns the walker for one arm. Arms that test for the same environment count as the same.
-func (w walker) inBranch(label string, line int) walker {
-	w.arm = label
-	if finding.EnvironmentIn(label) == "" {
-		w.arm = strconv.Itoa(line)
-	}
-	if len(w.enclosing) < maxBranchDepth {
-		w.enclosing = append(slices.Clip(w.enclosing), w.Vars)
-		w.Vars = w.Vars.Inner()
-	}
-	w.Listener = w.Listener.InBranch(label, w.Vars)
-	return w
 }
 
 func (w walker) call(call *syntax.CallExpr, redirects []*syntax.Redirect) {
@@ -261,9 +199,10 @@ func (w walker) hereDocuments(words []*tree.Node, redirects []*syntax.Redirect) 
 	}
 }
 
-// maxSourced and maxSourceDepth are the bounds on files that source each other.
+// The bounds on files that source each other.
 const (
-	maxSourced     = 100
+	maxSourced     = 1 << 20 // bytes in all
+	minSourced     = 4096    // what the smallest file counts for
 	maxSourceDepth = 3
 )
 
@@ -275,7 +214,10 @@ func (w walker) source(name string) {
 	}
 	files := w.Listener.Sourced(name)
 	for i, file := range files {
-		w.Parser.sourced++
+		w.Parser.sourced += max(len(file.Text), minSourced)
+		if w.Parser.sourced > maxSourced {
+			return
+		}
 		inFile := w
 		if len(files) > 1 {
 			inFile = w.inBranch(file.Key, -i)
