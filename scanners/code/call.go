@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"trustmap/internal/table"
+	"trustmap/scanners/tree"
 )
 
 // invocation is a call with its arguments worked out.
@@ -59,7 +60,7 @@ func (e *evaluator) call(x *expression, s *scope) *value {
 	case function.form == memberForm && !e.isImportedClass(function.parts[0], s):
 		c.receiver = e.evaluate(function.parts[0], s)
 		callee = c.receiver.get(function.last().text)
-	case function.form != memberForm && !e.isImportedClass(function, s):
+	case function.form != memberForm && (takesOptions(x) || !e.isImportedClass(function, s)):
 		callee = e.evaluate(function, s)
 	}
 	var named []*expression
@@ -80,10 +81,48 @@ func (e *evaluator) call(x *expression, s *scope) *value {
 	if callee.function != nil {
 		return e.applyCall(callee.function, c)
 	}
+	if len(callee.fields) > 0 {
+		e.construct(callee, c)
+	}
 	if result, ok := e.builtin(c); ok {
 		return result
 	}
 	return e.record(c)
+}
+
+// takesOptions recognises new Stack(scope, id, options), as CDK and Pulumi write it, and Component(name, {options}).
+func takesOptions(call *expression) bool {
+	return len(call.parts) > 3 || call.last().form == collectionForm
+}
+
+// construct reads a class's constructor with the call's arguments, which is how a stack learns its stage and domain.
+// What another file's class does is reported on the line of the call.
+func (e *evaluator) construct(class *value, c *invocation) {
+	constructor, arguments := class.get("constructor").function, c.arguments
+	if e.Language == Python {
+		constructor, arguments = class.get("__init__").function, append([]*value{unknown()}, arguments...)
+	}
+	if constructor == nil || e.isImported() || e.applying >= maxApplying {
+		return
+	}
+	home, made := constructor.evaluator, &tree.Node{}
+	before := *home
+	home.program, home.when, home.into = e.program, e.when, made
+	e.applying++
+	e.apply(constructor, arguments, c.named)
+	e.applying--
+	*home = before
+	if home != e {
+		moveToLine(made, c.line)
+	}
+	e.into.Children = append(e.into.Children, made.Children...)
+}
+
+func moveToLine(node *tree.Node, line int) {
+	node.Line = line
+	for _, child := range node.Children {
+		moveToLine(child, line)
+	}
 }
 
 // isImportedClass saves reading the file of each class that a program makes an object of.
@@ -95,7 +134,15 @@ func (e *evaluator) isImportedClass(x *expression, s *scope) bool {
 	return v != nil && v.later != nil && v.how == imported
 }
 
+// maxApplying bounds the calls within calls that are followed, since each level multiplies the work.
+const maxApplying = 4
+
 func (e *evaluator) applyCall(function *closure, c *invocation) *value {
+	if e.applying >= maxApplying {
+		return unknown()
+	}
+	e.applying++
+	defer func() { e.applying-- }()
 	if function.evaluator != e { // what it does with its options is not reported, so they are
 		e.record(c)
 	}

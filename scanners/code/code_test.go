@@ -30,6 +30,7 @@ var modules = map[string]string{
 	"./index":  `export * from "./dns"`,
 	"./circle": `import { a } from "./circle"; export const b = a`,
 	".base":    "ZONE = 'acme.com'\nHOSTS = ['a']",
+	"./stack":  "export class S { constructor(a, id, props: P) { new B(this, { name: `x-${props.stage}` }) } }",
 	"./n.nix":  `{ zone = "acme.com"; }`,
 }
 
@@ -87,6 +88,9 @@ var cases = []struct {
 	{"a pattern's default", JavaScript, "const { A = 'x' } = process.env", "A=x"},
 	{"a parameter hides a constant", JavaScript, "const d = 'x'; class S { constructor(d: string) { f({ a: d + '.y' }) } }", "d=x | f/a=?.y"},
 	{"a local function", JavaScript, "function h(s) { if (s === 'a') return 'x'; return 'y' }\nconst a = h('b')", "a=y | h=x | h=y"},
+	{"a stack with its options", JavaScript, "import { S } from './stack'; new S(app, 'id', { stage: 'a' })",
+		"B/name=x-a | S/1=id | S/stage=a"},
+	{"a function that calls itself", JavaScript, "const f = (n) => { const g = () => f(n); return g() }; const a = f(1)", ""},
 	{"a switch", JavaScript, "let a; switch (s) { case 'x': case 'prod': a = 'p'; break; default: a = 'o' }", "a=p | a/production=p | a=o"},
 	{"a loop over keys", JavaScript, "const m = { a: 1 }; var r = []; for (var k in m) { r.push(k + m[k]) }", "m/a=1 | r=a1"},
 	{"patterns and errors", JavaScript, "const a = /['\"]/g, b = 4 / 2; throw new Error('x'); console.log('x')", ""},
@@ -97,6 +101,7 @@ var cases = []struct {
 
 	{"arrays", PHP, "<?php\n$z = 'acme';\nreturn ['a' => env('A', \"a.$z\"), 'b' => array('c' => 'c.' . $z)];",
 		"$z=acme | exports/a=a.acme | exports/b/c=c.acme"},
+	{"an attribute", PHP, "<?php #[A(\n)]\n$a = 'a';", "$a=a"},
 	{"constants", PHP, "text'<?php define('A', getenv('A') ?: 'x'); $s['k'][] = A; ?> it's", "A=x | $s/k=x"},
 
 	{"let in any order", Nix, `{ lib, ... }: let a = "a.${z}"; z = "x"; in { s.v.${a}.on = true; s.w = lib.mkDefault z; }`,

@@ -20,6 +20,7 @@ type evaluator struct {
 // work is what a file shares with those that it imports.
 type work struct {
 	steps, depth int
+	applying     int // how many functions are being read, one within another
 	modules      map[string]*value
 	err          error
 }

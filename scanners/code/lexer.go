@@ -152,6 +152,8 @@ func (l *lexer) skipSpace() (lineStart int) {
 func (l *lexer) skipComment(rest string) bool {
 	isRubyLine := l.language == Ruby && (l.at == 0 || l.text[l.at-1] == '\n')
 	switch {
+	case l.language == PHP && strings.HasPrefix(rest, "#["): // an attribute
+		return false
 	case rest[0] == '#' && l.language.hasHashComments(), l.at == 0 && strings.HasPrefix(rest, "#!"):
 		l.skipToLineEnd()
 	case strings.HasPrefix(rest, "//") && l.language.hasSlashComments():

@@ -107,7 +107,9 @@ func (p *parser) quoted() {
 }
 
 func (p *parser) word() {
-	switch text := p.pass(p.wordLength()); text {
+	line := p.line
+	text := p.pass(p.wordLength())
+	switch text {
 	case "{":
 		p.end(true)
 		p.depth++
@@ -115,7 +117,7 @@ func (p *parser) word() {
 		p.end(false)
 		p.depth = max(p.depth-1, 0)
 	default:
-		p.words = append(p.words, tree.Leaf("", text, p.line))
+		p.words = append(p.words, tree.Leaf("", text, line))
 	}
 }
 

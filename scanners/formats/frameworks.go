@@ -65,7 +65,8 @@ var mix = &framework{
 	more: func(r reader.Reader, program *code.Program) {
 		takeAll(r, program.Tree, fetches("**/git", reader.Git))
 		for repository := range program.Tree.All("**/github") {
-			r.Take(tree.Leaf("", "https://github.com/"+repository.Text, repository.Line), reader.Git, finding.Fetches)
+			address := "https://github.com/" + strings.TrimPrefix(repository.Text, "https://github.com/")
+			r.Take(tree.Leaf("", address, repository.Line), reader.Git, finding.Fetches)
 		}
 	},
 }

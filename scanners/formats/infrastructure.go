@@ -19,7 +19,7 @@ var infrastructure = &framework{
 	},
 	more: func(r reader.Reader, program *code.Program) {
 		for _, call := range program.Calls {
-			readConstruct(r.In(string(call.Environment)).In(call.Node.String("stage")), call)
+			readConstruct(r.In(string(call.Environment)).In(call.Node.String("stage")), call.Name, call.Node)
 		}
 	},
 }
@@ -80,24 +80,24 @@ const (
 	notServing  = "*origin* *.from* *.get* *lookup* *record *resolver* *dhcp* *firewall* *target *directory* *.import*"
 )
 
-func readConstruct(r reader.Reader, call *code.Call) {
-	name := strings.NewReplacer("_", "", ".new", ".").Replace("." + call.Name)
+func readConstruct(r reader.Reader, name string, options *tree.Node) {
+	name = strings.NewReplacer("_", "", ".new", ".").Replace("." + name)
 	for _, c := range constructs {
 		if table.MatchAny(c.names, name) {
-			withTraits(r, name, call.Node).Walk(call.Node, c.rule)
-			r.Mark(call.Node, reader.Ignored, 0)
+			withTraits(r, name, options).Walk(options, c.rule)
+			r.Mark(options, reader.Ignored, 0)
 			return
 		}
 	}
 	switch {
 	case table.MatchAny(notServing, name):
-		r.Mark(call.Node, reader.Anything, finding.Uses)
+		r.Mark(options, reader.Anything, finding.Uses)
 	case strings.HasPrefix(name, ".sst."):
-		markServed(r, call.Node, servedBySST+" "+servedOptions)
+		markServed(r, options, servedBySST+" "+servedOptions)
 	case strings.HasPrefix(name, ".gcp.") && !strings.Contains(name, "iam"):
-		r.Apply(call.Node, declares("project", reader.GCPProject))
+		r.Apply(options, declares("project", reader.GCPProject))
 	default:
-		markServed(r, call.Node, servedOptions)
+		markServed(r, options, servedOptions)
 	}
 }
 

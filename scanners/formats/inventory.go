@@ -95,6 +95,9 @@ func isYAMLInventory(r reader.Reader, document *tree.Node) bool {
 // readGroup reads the hosts that a team deploys to.
 func readGroup(r reader.Reader, group *tree.Node) {
 	r = r.In(group.Key)
+	if r.Env == finding.Local || strings.Contains(strings.ToLower(r.Path+group.Key), "vagrant") { // the names are made up
+		r = r.AtMost(finding.Uses)
+	}
 	if reader.PartyOf(group.Key) == finding.OtherParty {
 		r = asOtherParty(r)
 	}

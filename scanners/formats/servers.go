@@ -58,6 +58,7 @@ func serverOf(r reader.Reader) func(reader.Reader) {
 type site struct {
 	served    []*tree.Node
 	upstreams []*tree.Node // what requests are passed on to
+	used      []*tree.Node
 	redirects []*tree.Node
 	allowed   []*tree.Node
 }
@@ -74,6 +75,9 @@ func (s *site) take(r reader.Reader) {
 			continue
 		}
 		takeServed(r, name.Text, name.Line)
+	}
+	for _, host := range s.used {
+		r.Take(host, reader.Host, finding.Uses)
 	}
 	for _, redirect := range s.redirects {
 		r.Take(redirect, reader.HostURL, finding.Uses)
@@ -114,8 +118,15 @@ func readNginx(r reader.Reader) {
 			groups[d.Word(1).String()] = ""
 		}
 	}
+	var block directive.Directive // the last that was opened
 	for _, d := range directives {
 		switch name := d.Name(); {
+		case d.OpensBlock:
+			block = d
+		case d.Depth > block.Depth && block.Word(0).String() == "map":
+			s.mapping(block.Word(1).String(), d)
+		case name == "proxy_ssl_name" || name == "proxy_set_header" && strings.EqualFold(d.Word(1).String(), "host"):
+			s.used = append(s.used, d.Words[len(d.Words)-1])
 		case name == "server_name":
 			s.served = append(s.served, d.From(1)...)
 		case name == "server" && len(d.Words) > 1:
@@ -129,6 +140,17 @@ func readNginx(r reader.Reader) {
 		}
 	}
 	s.take(r)
+}
+
+// mapping notes a line of a map from a request's variable to a value.
+func (s *site) mapping(variable string, line directive.Directive) {
+	switch variable {
+	case "$host", "$http_host", "$server_name", "$ssl_preread_server_name":
+		s.used = append(s.used, line.Word(0))
+	case "$http_origin":
+		s.allowed = append(s.allowed, line.Word(0))
+	}
+	s.redirects = append(s.redirects, line.From(1)...)
 }
 
 func readApache(r reader.Reader) {
@@ -202,7 +224,7 @@ func readHAProxy(r reader.Reader) error {
 		case d.Name() == "server" && len(d.Words) > 2:
 			s.upstreams = append(s.upstreams, d.Word(2))
 		case d.Name() == "acl" && table.MatchAny("hdr(host) hdr_dom(host) req.hdr(host) *_sni", strings.ToLower(d.Word(2).String())):
-			s.upstreams = append(s.upstreams, d.From(3)...)
+			s.used = append(s.used, d.From(3)...)
 		}
 	}
 	s.take(r)
