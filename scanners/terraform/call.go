@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"trustmap/scanners/finding"
 	"trustmap/scanners/target"
 )
 
@@ -85,7 +86,7 @@ func (s *scope) enter(dir string) *scope {
 
 // callValue returns module.NAME, with the outputs that an expression picks, or else with all.
 func (s *scope) callValue(b *block, picked []string) cty.Value {
-	if s.calledFolder(b) == "" {
+	if s.purpose != finding.Configuration || s.calledFolder(b) == "" {
 		return cty.DynamicVal
 	}
 	var instances []instance

@@ -39,6 +39,8 @@ func newJob(r reader.Reader) *job {
 
 func (j *job) finish() {
 	j.settleDefinitions()
+	slices.Sort(j.Out.Inputs)
+	j.Out.Inputs = slices.Clone(slices.Compact(j.Out.Inputs))
 	j.Out.Called = slices.Sorted(maps.Keys(j.called))
 }
 

@@ -73,6 +73,11 @@ func (s *scope) readCall(b *block) {
 		s.readRemoteCall(b)
 		return
 	}
+	// An example makes nothing the team's, whatever it passes.
+	if s.in(b.file).Purpose != finding.Configuration {
+		s.readBlock(b, "module.")
+		return
+	}
 	b.file.Input()
 	calls := s.calls(b)
 	if len(calls) == 0 {
@@ -98,7 +103,6 @@ func (s *scope) readAsCalled() {
 	if s.caller.isOff {
 		s.isOff = true
 	}
-	// An example makes nothing the team's, whatever it passes.
 	if s.purpose == finding.Configuration && len(s.module.blocks) > 0 {
 		s.called[s.module.dir] = true
 		s.read()

@@ -99,8 +99,9 @@ func schemaOf(blockType string) *schema {
 
 func newSchema(blockType string) *schema {
 	resourceType := strings.TrimPrefix(blockType, "data.")
+	start := resourceType[:strings.IndexAny(resourceType, "._")+1] // as aws_ is, which no pattern has a * in
 	fits := func(types string) bool {
-		return table.MatchAny(types, resourceType) || resourceType != blockType && table.MatchAny(types, blockType)
+		return strings.Contains(types, start) && (table.MatchAny(types, resourceType) || table.MatchAny(types, blockType))
 	}
 	s := &schema{
 		isRecord:        isRecordType(blockType),
