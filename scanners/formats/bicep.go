@@ -1,84 +1,115 @@
 package formats
 
 import (
+	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
-	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
-	"trustmap/scanners/target"
+	"trustmap/scanners/stack"
+	"trustmap/scanners/stack/azure"
 	"trustmap/scanners/tree"
-	"trustmap/scanners/vars"
 )
 
-// azureNames says what the name of a resource is, by its type or the registry module that creates it.
-var azureNames = map[string]reader.Shape{
-	"microsoft.storage/storageaccounts":         reader.Bucket("az"),
-	"microsoft.containerregistry/registries":    reader.NameOn("azurecr.io"),
-	"microsoft.keyvault/vaults":                 reader.NameOn("vault.azure.net"),
-	"microsoft.web/sites":                       reader.NameOn("azurewebsites.net"),
-	"microsoft.sql/servers":                     reader.NameOn("database.windows.net"),
-	"microsoft.dbforpostgresql/flexibleservers": reader.NameOn("postgres.database.azure.com"),
-	"microsoft.network/dnszones":                reader.Zone,
-	"br/public:avm/res/storage/storage-account": reader.Bucket("az"),
+// maxBicep is the size of the largest file that is parsed, as for the other formats that people write by hand.
+const maxBicep = 1 << 20
+
+type bicepFile struct {
+	template *azure.Template
+	err      error
 }
 
-func readBicep(r reader.Reader) error {
-	return each(r, slashCode.Parse, func(file *tree.Node) {
-		for _, declaration := range file.Children {
-			if declaration.Kind == tree.Scalar && declaration.Text != "" {
-				r.Vars.SetText(declaration.Key, declaration.Text)
-			} else if declaration.Kind != tree.Map {
-				r.Vars.SetText(declaration.Key, target.Unknown)
-			}
+// bicepIn parses a file once, for itself and for all that deploy it.
+func bicepIn(repo *reader.Repo, file string) bicepFile {
+	return reader.Once(repo, "Bicep "+file, func() bicepFile {
+		text, err := repo.Read(file)
+		switch {
+		case !isBicep(file):
+			return bicepFile{err: fs.ErrNotExist}
+		case err != nil:
+			return bicepFile{err: err}
+		case len(text) > maxBicep:
+			return bicepFile{err: errLong}
 		}
-		for _, sibling := range r.Repo.In(path.Dir(r.Path)) {
-			takeParameters(r, sibling)
-		}
-		for _, declaration := range file.Children {
-			kind, _, _ := strings.Cut(strings.ToLower(declaration.Key), "@")
-			if strings.HasPrefix(kind, "br/") {
-				kind = kind[:max(strings.LastIndexByte(kind, ':'), 0)]
-			}
-			if as, ok := azureNames[kind]; ok {
-				r.Apply(declaration, declares("name params/name", as))
-			}
-			if r.Sign("resource:" + kind); strings.Contains(kind, "/") {
-				declaration.Key = ""
-			}
-		}
-		r.Walk(file.Under("azure"))
+		template, err := azure.ParseBicep(text)
+		return bicepFile{template, err}
 	})
 }
 
-// takeParameters makes the values of a parameter file for this template one arm of its parameters.
-func takeParameters(r reader.Reader, file string) {
-	name, stem := reader.Base(file), strings.TrimSuffix(reader.Base(r.Path), ".bicep")
-	parse := slashCode.Parse
-	if table.Match("*parameters*.json", name) && (strings.HasPrefix(name, stem+".") || stem == "main") {
-		parse = tree.JSON
-	} else if !strings.HasSuffix(name, ".bicepparam") {
-		return
-	}
-	documents, _ := parse(r.Include(file))
-	for _, document := range documents {
-		if strings.HasSuffix(name, ".json") {
-			document = document.Get("parameters")
-		} else if path.Base(strings.ToLower(document.String("using"))) != reader.Base(r.Path) {
-			continue
+func isBicep(file string) bool { return strings.HasPrefix(path.Ext(reader.Base(file)), ".bicep") }
+
+// bicepUse lists the files that deploy a template.
+type bicepUse struct{ callers, parameterFiles []string }
+
+func bicepUses(repo *reader.Repo) map[string]bicepUse {
+	return reader.Once(repo, "uses of Bicep", func() map[string]bicepUse {
+		uses := map[string]bicepUse{}
+		for _, file := range repo.Below(".") {
+			if !isBicep(file) || bicepIn(repo, file).err != nil {
+				continue
+			}
+			template := bicepIn(repo, file).template
+			for _, module := range template.Modules {
+				module = path.Join(path.Dir(file), module)
+				uses[module] = bicepUse{append(uses[module].callers, file), uses[module].parameterFiles}
+			}
+			if template.Using != "" {
+				used := path.Join(path.Dir(file), template.Using)
+				uses[used] = bicepUse{uses[used].callers, append(uses[used].parameterFiles, file)}
+			}
 		}
-		for _, parameter := range document.Items() {
-			value := parameter.Text + parameter.String("value")
-			r.Vars.Add(parameter.Key, vars.Choice{Group: "parameters", Arm: name}, vars.Value{Text: value})
-			r.Vars.Drop(parameter.Key, vars.Choice{Group: "parameters"})
+		return uses
+	})
+}
+
+func readBicep(r reader.Reader) error {
+	parsed := bicepIn(r.Repo, r.Path)
+	if parsed.err != nil {
+		return parsed.err
+	}
+	use := bicepUses(r.Repo)[r.Path]
+	isReal := func(file string) bool { return isRealUse(r, file) }
+	var given []stack.Deployment
+	for _, file := range use.parameterFiles {
+		if isReal(file) {
+			r.Out.Inputs = append(r.Out.Inputs, file)
+			given = append(given, bicepDeployment(r, file))
 		}
 	}
+	if len(given) == 0 && slices.ContainsFunc(use.callers, isReal) {
+		return nil // it is read with its callers' arguments, which replace its defaults
+	}
+	return deployAzure(r, parsed.template, given)
+}
+
+func bicepDeployment(r reader.Reader, file string) stack.Deployment {
+	values, budget := map[string]*tree.Node{}, new(stack.Budget)
+	parameters, _ := bicepParameters(r, file) // a fault is reported where the file is read for itself
+	for _, parameter := range parameters {
+		values[strings.ToLower(parameter.Key)] = budget.Import(parameter)
+	}
+	return stack.Deployment{Name: file, Values: values}
+}
+
+// bicepParameters works out a .bicepparam file, in which each parameter has its value as a template's has its default.
+func bicepParameters(r reader.Reader, file string) ([]*tree.Node, error) {
+	parsed := bicepIn(r.Repo, file)
+	if parsed.err != nil {
+		return nil, parsed.err
+	}
+	var parameters []*tree.Node
+	evaluator := newAzureEvaluator(r, func(_ string, result stack.Result) { parameters = result.Parameters })
+	evaluator.Deploy(file, parsed.template, nil)
+	return parameters, evaluator.Err()
 }
 
 func readBicepParameters(r reader.Reader) error {
 	if r.Env == finding.Production {
 		r.Sign("production:Bicep")
 	}
-	return each(r, slashCode.Parse, func(file *tree.Node) { r.Walk(file.Under("azure")) })
+	parameters, err := bicepParameters(r, r.Path)
+	r.Walk(stack.Map(parameters...).Under("azure"))
+	return err
 }

@@ -1,29 +1,102 @@
 package formats
 
 import (
+	"path"
 	"slices"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
+	"trustmap/scanners/stack"
+	"trustmap/scanners/stack/serverless"
 	"trustmap/scanners/tree"
 )
 
+var serviceRules = []rule{
+	publishes("provider/deploymentBucket/name custom/s3Sync/bucketName custom/s3Sync/buckets/bucketName custom/client/bucketName", s3),
+	declares("provider/s3/*/name", s3),
+	declares("custom/customDomain/**/domainName custom/customDomains/**/domainName provider/domain/name", reader.Host),
+	ignores("package"),
+}
+
 func readServerless(r reader.Reader) error {
-	return each(r, parseYAML, func(service *tree.Node) {
-		r.Vars.Lookup = keysOf(service, "self:")
-		// The stages are the environments that the file has settings for.
-		var stages []*tree.Node
-		for node := range service.All("custom/**", "params/*", "stages/*") {
-			if finding.EnvironmentNamed(node.Key) != "" && !slices.ContainsFunc(stages, func(s *tree.Node) bool { return s.Text == node.Key }) {
-				stages = append(stages, tree.Leaf("", node.Key, node.Line))
-			}
+	return each(r, parseYAML, func(document *tree.Node) {
+		service := serverless.Service{Document: document, Budget: new(stack.Budget)}
+		service.Load = serviceFiles(r, service.Budget)
+		for _, stage := range service.Stages() {
+			resolved := service.Resolve(stage)
+			readCloudFormation(r.In(stage), resolved, joinedTemplate(resolved))
 		}
-		defineChoices(r, "opt:stage", "stage", stages)
-		r.Vars.SetText("sls:stage", "${opt:stage, self:provider.stage}")
-		r.Apply(service, publishes("provider/deploymentBucket/name custom/s3Sync/bucketName custom/client/bucketName", s3), ignores("package"))
-		if bucket := service.Get("provider", "deploymentBucket"); bucket != nil && bucket.Kind == tree.Scalar {
+		if err := service.Budget.Err(); err != nil {
+			r.Skip(err)
+		}
+	})
+}
+
+// serviceFiles returns what loads the data that a service names. A script's result is not known.
+func serviceFiles(r reader.Reader, budget *stack.Budget) func(name string) *tree.Node {
+	loaded := map[string]*tree.Node{}
+	return func(name string) *tree.Node {
+		file := path.Join(path.Dir(r.Path), name)
+		if _, ok := loaded[file]; !ok {
+			loaded[file] = budget.Import(dataIn(r, file))
+		}
+		return loaded[file]
+	}
+}
+
+// dataIn returns the document of a YAML or JSON file that gives values to this one, or nil.
+func dataIn(r reader.Reader, file string) *tree.Node {
+	if !table.MatchAny("*.yml *.yaml *.json *.jsonc", file) || !r.Repo.Has(file) {
+		return nil
+	}
+	r.Out.Inputs = append(r.Out.Inputs, file)
+	return reader.Once(r.Repo, "data "+file, func() *tree.Node {
+		text, _ := r.Repo.Read(file) // a fault is reported where the file is read for itself
+		documents, _ := parserFor(file)(text)
+		return firstOf(documents)
+	})
+}
+
+// joinedTemplate returns a service's resources, which may be a list of parts, as one template.
+func joinedTemplate(service *tree.Node) *tree.Node {
+	template := stack.Map()
+	for _, name := range []string{"Parameters", "Mappings", "Conditions", "Resources"} {
+		var members []*tree.Node
+		for section := range service.All("resources/" + name) {
+			members = append(members, section.Children...)
+		}
+		template.Children = append(template.Children, stack.Map(members...).Under(name))
+	}
+	return template
+}
+
+// markService marks what the framework and its usual plugins create, or upload to.
+func markService(r reader.Reader, service *tree.Node) {
+	r.Apply(service, serviceRules...)
+	for bucket := range service.All("provider/deploymentBucket") {
+		if bucket.Kind == tree.Scalar {
 			r.Mark(bucket, s3, finding.Publishes)
 		}
-		readCloudFormation(r, service, service.Get("resources"))
-	})
+	}
+	for event := range service.All("functions/*/events/s3") {
+		markEventBucket(r, event, service.Get("provider", "s3"))
+	}
+}
+
+// markEventBucket marks the bucket of an event. The framework creates it, unless it exists or is described elsewhere.
+func markEventBucket(r reader.Reader, event, described *tree.Node) {
+	bucket := event
+	if event.Kind == tree.Map {
+		bucket = event.Get("bucket")
+	}
+	isDescribed := func(other *tree.Node) bool { return other.Key == stack.TextOf(bucket) }
+	switch {
+	case slices.ContainsFunc(described.Items(), isDescribed):
+		r.Mark(bucket, reader.Ignored, 0)
+	case event.Get("existing") == nil || stack.IsFalse(event.Get("existing")):
+		r.Mark(bucket, s3, finding.Declares)
+	default:
+		r.Mark(bucket, s3, finding.Uses)
+	}
 }
