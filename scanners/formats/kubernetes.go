@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"strings"
 
 	"trustmap/internal/table"
@@ -135,6 +136,12 @@ func readKind(r reader.Reader, kind string, resource *tree.Node) {
 		readVirtualService(r, spec)
 	case "gateway":
 		takeIstioHosts(r, spec, "servers/hosts", finding.Declares)
+	case "ingressroutetcp":
+		for match := range spec.All("routes/match") { // the general rules know the rules of HTTP routes
+			r.Walk(tree.Leaf("", strings.ReplaceAll(match.Text, "HostSNI(", "Host("), match.Line))
+		}
+	case "bucket", "storagebucket":
+		readManagedBucket(r, resource)
 	case "buildconfig":
 		to := spec.Get("output", "to")
 		if to.String("kind") == "DockerImage" {
@@ -157,6 +164,26 @@ func markAnnotations(r reader.Reader, annotations *tree.Node) {
 		if rule, ok := annotationRules[annotation.Key]; ok {
 			r.Mark(annotation, rule.As, rule.Role)
 		}
+	}
+}
+
+// readManagedBucket reads the buckets of Crossplane and Config Connector, which are named like their resource unless it
+// gives another name.
+func readManagedBucket(r reader.Reader, resource *tree.Node) {
+	metadata := resource.Get("metadata")
+	external := metadata.Get("annotations", "crossplane.io/external-name")
+	name := cmp.Or(resource.Get("spec", "resourceID"), external, metadata.Get("name"))
+	role := finding.Declares
+	policies := resource.Get("spec", "managementPolicies").Items()
+	if len(policies) == 1 && policies[0].Text == "Observe" {
+		role = finding.Uses
+	}
+	group := resource.String("apiVersion")
+	switch {
+	case table.MatchAny("s3.aws.*upbound.io/* s3.aws.crossplane.io/*", group):
+		r.Take(name, reader.Bucket("s3"), role)
+	case table.MatchAny("storage.gcp.*upbound.io/* storage.cnrm.cloud.google.com/*", group):
+		r.Take(name, reader.Bucket("gs"), role)
 	}
 }
 
