@@ -1,7 +1,6 @@
 package scanners
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -11,11 +10,11 @@ import (
 	"trustmap/scanners/git"
 )
 
-func scanOneFile(t *testing.T, name, text string) *finding.Scan {
+func scanOneFile(t *testing.T, origin, name, text string) *finding.Scan {
 	t.Helper()
 	scratch.Home(t)
-	files := scratch.Git(scratch.Origin)
-	maps.Copy(files, map[string]string{name: text})
+	files := scratch.Git(origin)
+	files[name] = text
 	return Scan(git.CurrentUser().Open(scratch.Repository(t, files)))
 }
 
@@ -38,13 +37,27 @@ func TestPipelinesNameTheirCISystem(t *testing.T) {
 	} {
 		t.Run(file, func(t *testing.T) {
 			got := ""
-			for _, fact := range scanOneFile(t, file, "steps: []\n").Facts {
+			for _, fact := range scanOneFile(t, scratch.Origin, file, "steps: []\n").Facts {
 				got += fact.Name
 			}
 			if got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		})
+	}
+}
+
+func TestAForgesOwnCISystemIsNamedOnThatForge(t *testing.T) {
+	for _, c := range []struct{ host, file, want string }{
+		{"gitlab.com", ".gitlab-ci.yml", "GitLab CI"},
+		{"git.tillworks.io", ".gitlab-ci.yml", "GitLab CI"},
+		{"bitbucket.org", "bitbucket-pipelines.yml", "Bitbucket Pipelines"},
+		{"codeberg.org", ".forgejo/workflows/ci.yml", "Forgejo Actions"},
+	} {
+		facts := scanOneFile(t, "git@"+c.host+":acme/shop.git", c.file, "stages: []\n").Facts
+		if len(facts) != 1 || facts[0].Name != c.want {
+			t.Errorf("%s on %s: got %v, want %s", c.file, c.host, facts, c.want)
+		}
 	}
 }
 
@@ -68,7 +81,7 @@ func TestFilesSayWhereTheCodeLives(t *testing.T) {
 	} {
 		t.Run(c.text, func(t *testing.T) {
 			var homes []string
-			for _, home := range scanOneFile(t, c.file, c.text).Manifests {
+			for _, home := range scanOneFile(t, scratch.Origin, c.file, c.text).Manifests {
 				homes = append(homes, home.String())
 			}
 			if homes = slices.Compact(homes); strings.Join(homes, " ") != c.want {

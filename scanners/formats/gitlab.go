@@ -19,8 +19,13 @@ var gitLabKeywords = table.Set("variables default include stages workflow spec i
 
 // readGitLabCI reads each job as GitLab puts it together. A file that the root pipeline includes is read as a part of it.
 func readGitLabCI(r reader.Reader) error {
-	if _, err := parseYAML(r.Text); err != nil || isInGitLabRoot(r) {
+	documents, err := parseYAML(r.Text)
+	if err != nil || isInGitLabRoot(r) {
 		return err
+	}
+	// The folder .gitlab holds other settings too.
+	if !strings.Contains(r.Path, "gitlab-ci") && !slices.ContainsFunc(documents, hasGitLabJobs) {
+		return readYAML(r)
 	}
 	if mayBeOn(r.Repo, gitLabForge) {
 		r.Sign("ci:gitlab")
@@ -33,6 +38,10 @@ func readGitLabCI(r reader.Reader) error {
 	p.readJobs(r)
 	dropOwnerOnDockerHub(r)
 	return p.err
+}
+
+func hasGitLabJobs(document *tree.Node) bool {
+	return len(slices.Collect(document.All("include", "*/script", "*/extends", "*/trigger"))) > 0
 }
 
 // readIfInGitLabRoot reads YAML in a folder where the parts of a pipeline are often kept.
@@ -123,7 +132,7 @@ func (p *gitLabPipeline) readJob(r reader.Reader, entry *tree.Node) {
 		inItsFile, local := p.at(r, cmp.Or(image.Get("name"), image))
 		inItsFile.Take(local, reader.Image, finding.Fetches)
 	}
-	p.walk(r, "", slices.Collect(job.All("secrets", "parallel")))
+	p.walk(r, "", slices.Collect(job.All("secrets", "parallel", "hooks")))
 	p.walk(r.AtMost(finding.Fetches), "", slices.Collect(job.All("trigger", "release")))
 	p.runScript(r, job.Get("before_script"), job.Get("script"))
 	p.runScript(r, job.Get("after_script"))

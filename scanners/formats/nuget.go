@@ -37,9 +37,10 @@ func nuGetSources(configuration *tree.Node) []*tree.Node {
 	}
 	var sources []*tree.Node
 	for _, entry := range configuration.Get("packageSources").Items() {
-		if entry.Key == "clear" {
+		switch entry.Key {
+		case "clear":
 			sources = nil
-		} else if entry.Key == "add" {
+		case "add":
 			sources = append(sources, entry)
 		}
 	}
