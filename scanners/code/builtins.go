@@ -26,7 +26,11 @@ func (e *evaluator) wrapper(c *invocation) (*value, bool) {
 	case "url", "parse": // new URL(x) and URI.parse(x), but not Gradle's url(x)
 		return subject, len(others) == 0 && (c.path[0] == "URL" || c.path[0] == "URI")
 	case "array", "listof", "setof", "mapof", "arrayof", "aslist", "of", "seq", "strings", "dict":
-		return e.collect(c.syntax.parts[1:], c.scope), true
+		list := collection()
+		for _, argument := range c.arguments {
+			list.fields = append(list.fields, field{"", argument, c.line})
+		}
+		return e.merged(false, list, c.named), true
 	case "default": // of a schema, as in z.string().default("x")
 		return e.asDefault(c.argument(0)), len(c.arguments) == 1
 	case "field":

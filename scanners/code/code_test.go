@@ -170,13 +170,14 @@ func TestAnOutsizedProgramFailsWithItsReason(t *testing.T) {
 		fmt.Fprintf(&doubling, "a%d = [a%d, a%d]\n", i+1, i, i)
 	}
 	for text, want := range map[string]error{
-		strings.Repeat("[", 100_000):        tree.ErrTooDeep,
-		strings.Repeat("`${", 100_000):      tree.ErrTooDeep,
-		strings.Repeat("!", 100_000):        tree.ErrTooDeep,
-		strings.Repeat("if (a) ", 100_000):  tree.ErrTooDeep,
-		"a" + strings.Repeat(".b", 100_000): tree.ErrTooDeep,
-		doubling.String():                   errTooMuch,
-		strings.Repeat(" ", maxText+1):      errLong,
+		strings.Repeat("[", 100_000):       tree.ErrTooDeep,
+		strings.Repeat("`${", 100_000):     tree.ErrTooDeep,
+		strings.Repeat("!", 100_000):       tree.ErrTooDeep,
+		strings.Repeat("if (a) ", 50_000):  tree.ErrTooDeep,
+		"a" + strings.Repeat(".b", 50_000): tree.ErrTooDeep,
+		strings.Repeat("a;", maxTokens):    errTooMuch,
+		doubling.String():                  errTooMuch,
+		strings.Repeat(" ", maxText+1):     errLong,
 	} {
 		if _, err := Read(source(JavaScript, text)); !errors.Is(err, want) {
 			t.Errorf("%.20q: got %v, want %v", text, err, want)

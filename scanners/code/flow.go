@@ -14,7 +14,13 @@ func armOf(test *expression) arm {
 	}
 	taken := arm{isNegated: isNegated}
 	if test.form == operatorForm && (test.text == "==" || test.text == "!=") && test.last().form == stringForm {
-		taken.equals, taken.isNegated = test.last().text, isNegated != (test.text == "!=" != (test.last().text == ""))
+		taken.equals = test.last().text
+		if test.text == "!=" {
+			taken = taken.negated()
+		}
+		if taken.equals == "" { // to be empty is not to be true
+			taken = taken.negated()
+		}
 		test = test.parts[0]
 	}
 	names := test.path()

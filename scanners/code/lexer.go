@@ -53,11 +53,15 @@ type lexer struct {
 	text     string
 	at       int
 	depth    int
+	count    int // of tokens
 	err      error
 
 	counted, line int // the line at an offset that was passed
 	heredocEnd    int // where reading goes on after this line, if the line opens a here document
 }
+
+// maxTokens bounds the memory that one file takes: a token and its expression cost some hundred bytes.
+const maxTokens = 200_000
 
 func tokenize(language Language, text string) ([]token, error) {
 	l := &lexer{language: language, text: text, line: 1}
@@ -89,12 +93,7 @@ func (l *lexer) skipPast(mark string) {
 	l.at = len(l.text) - len(after)
 }
 
-func (l *lexer) skipToLineEnd() { l.at += len(firstLine(l.rest())) }
-
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
-}
+func (l *lexer) skipToLineEnd() { l.at += len(table.Before(l.rest(), "\n")) }
 
 // tokens reads up to and including a closing bracket, or to the end if that is 0.
 func (l *lexer) tokens(closer byte) []token {
@@ -123,6 +122,10 @@ func (l *lexer) tokens(closer byte) []token {
 		next.line, next.indent, next.startsLine, next.spaced = line, indent, lineStart >= 0, spaced
 		tokens = append(tokens, next)
 		previous = &tokens[len(tokens)-1]
+		l.count++
+		if l.count > maxTokens {
+			l.err = errTooMuch
+		}
 	}
 	if closer != 0 {
 		l.fail(opened)

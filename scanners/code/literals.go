@@ -1,9 +1,13 @@
 package code
 
-import "strings"
+import (
+	"strings"
+
+	"trustmap/internal/table"
+)
 
 // maxRegexp bounds the search for the end of a regular expression, so that a text of slashes takes linear time.
-const maxRegexp = 2000
+const maxRegexp = 600
 
 // regexp reads /.../, if it ends on its line.
 func (l *lexer) regexp() (token, bool) {
@@ -78,15 +82,12 @@ func wordList(literal token, line int) token {
 			continue
 		}
 		for text := part.text; text != ""; {
-			length := strings.IndexAny(text, " \t\n")
+			length := len(table.Before(text, " \t\n"))
 			if length == 0 {
 				endWord()
 				line += strings.Count(text[:1], "\n")
 				text = text[1:]
 				continue
-			}
-			if length < 0 {
-				length = len(text)
 			}
 			word.parts = append(word.parts, token{kind: stringToken, text: text[:length]})
 			text = text[length:]
@@ -112,7 +113,7 @@ func (l *lexer) heredoc(rest string) (token, bool) {
 	}
 	start := l.heredocEnd
 	if start <= l.at {
-		start = min(l.at+len(firstLine(l.rest()))+1, len(l.text))
+		start = min(l.at+len(table.Before(l.rest(), "\n"))+1, len(l.text))
 	}
 	end, after, ok := findTerminator(l.text, start, name)
 	if !ok {
@@ -186,9 +187,9 @@ func (l *lexer) nixLiteral(rest string) (token, bool) {
 	isURL := length > 0 && strings.HasPrefix(rest[length:], "://")
 	isPath := strings.Contains(rest[:length], "/") && !strings.Contains(rest[:length], "//") && length > 1
 	if isURL {
-		length = strings.IndexAny(l.rest(), " \t\n;)]}")
+		length = len(table.Before(l.rest(), " \t\n;)]}"))
 	}
-	if !isURL && !isPath || length < 0 {
+	if !isURL && !isPath {
 		return token{}, false
 	}
 	l.at += length

@@ -140,8 +140,9 @@ func (p *parser) startsDefinition() bool {
 
 // skipStatement passes the rest of a line, and the lines that go on with an operator.
 func (p *parser) skipStatement() *expression {
-	for !p.next().is(";") && (p.onLine() || p.peek().kind == operatorToken) {
-		continue
+	p.next()
+	for !p.accept(";") && (p.onLine() || p.peek().kind == operatorToken) {
+		p.next()
 	}
 	return p.unknown()
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"trustmap/internal/table"
+	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
 	"trustmap/scanners/tree"
 	"trustmap/scanners/vars"
@@ -62,7 +63,8 @@ func ansibleSettings(repo *reader.Repo) map[string][]setting {
 	return reader.Once(repo, "Ansible variables", func() map[string][]setting {
 		settings := map[string][]setting{}
 		for _, file := range repo.Below(".") {
-			if !strings.Contains(file, "vars/") && !strings.Contains(file, "defaults/") {
+			mayHoldVariables := strings.Contains(file, "vars/") || strings.Contains(file, "defaults/")
+			if !mayHoldVariables || repo.Purpose(file) != finding.Configuration {
 				continue
 			}
 			if p, ok := placeOf(file); ok {

@@ -35,7 +35,8 @@ func readZones(r reader.Reader, program *code.Program) {
 			r.Take(tree.Leaf("", zone, name.Line), reader.Zone, finding.Declares)
 		}
 		for _, record := range call.Parts {
-			if table.MatchAny("a aaaa cname alias r53_alias azure_alias", record.Name) && zone != "" {
+			isProof := strings.Contains(record.Node.String("0"), "_") // for some service, which it points to
+			if table.MatchAny("a aaaa cname alias r53_alias azure_alias", record.Name) && zone != "" && !isProof {
 				takeRecord(inZone, zone, record.Node.Get("0"))
 				takeRecordTarget(r, record.Node.Get("1"))
 			}
@@ -48,8 +49,6 @@ func takeRecord(r reader.Reader, zone string, labels *tree.Node) {
 	for label := range labels.Scalars() {
 		host := label.Text + "." + zone
 		switch {
-		case strings.Contains(label.Text, "_"): // a proof for some service, and no host
-			continue
 		case label.Text == "@":
 			host = zone
 		case label.Text == zone || strings.HasSuffix(strings.TrimSuffix(label.Text, "."), "."+zone):

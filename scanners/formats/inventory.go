@@ -105,20 +105,33 @@ func readGroup(r reader.Reader, group *tree.Node) {
 	defineNested(r.Vars, group.Get("vars"))
 	r.Walk(group.Get("vars"))
 	for _, host := range group.Get("hosts").Items() {
-		address := host.String("ansible_host") + host.String("ansible_ssh_host")
-		if address == "" && !table.MatchAny("local *docker *podman *kubectl", host.String("ansible_connection")) {
-			address = host.Key
-		} else { // only a label, though often the machine's name too
-			r.Take(tree.Leaf("", host.Key, host.Line), reader.Host, finding.Uses)
-		}
-		for _, name := range expandRanges(address) {
-			takeServers(r, tree.Leaf("", name, host.Line))
-		}
-		r.Walk(withoutKeys(host, "ansible_host", "ansible_ssh_host").Under(""))
+		readHost(r, host)
 	}
 	for _, child := range group.Get("children").Items() {
 		readGroup(r, child)
 	}
+}
+
+func readHost(r reader.Reader, host *tree.Node) {
+	named, address := r, host.Get("ansible_host")
+	if address == nil {
+		address = host.Get("ansible_ssh_host")
+	}
+	isLocal := table.MatchAny("local *docker *podman *kubectl", host.String("ansible_connection"))
+	if isLocal || address != nil && !isMachineName(host.Key) {
+		named = r.AtMost(finding.Uses)
+	}
+	for _, name := range expandRanges(host.Key) {
+		takeServers(named, tree.Leaf("", name, host.Line))
+	}
+	takeServers(r, address)
+	r.Walk(host.Under(""))
+}
+
+// isMachineName tells web1.acme.com from a mere label such as web.dev, where the address is given beside it.
+func isMachineName(name string) bool {
+	labels := strings.Split(name, ".")
+	return len(labels) > 2 && table.MatchAny("com org net io edu gov", labels[len(labels)-1])
 }
 
 // maxRange is how many hosts one pattern may stand for. A larger one gives none.
