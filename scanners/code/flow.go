@@ -3,36 +3,7 @@ package code
 import (
 	"slices"
 	"strconv"
-	"strings"
 )
-
-// armOf returns the arm in which a test holds. Tests of one subject share their arms, wherever they stand.
-func armOf(test *expression) arm {
-	isNegated := false
-	for test.form == operatorForm && test.text == "!" {
-		test, isNegated = test.parts[0], !isNegated
-	}
-	taken := arm{isNegated: isNegated}
-	if test.form == operatorForm && (test.text == "==" || test.text == "!=") && test.last().form == stringForm {
-		taken.equals = test.last().text
-		if test.text == "!=" {
-			taken = taken.negated()
-		}
-		if taken.equals == "" { // to be empty is not to be true
-			taken = taken.negated()
-		}
-		test = test.parts[0]
-	}
-	names := test.path()
-	if test.form == callForm && len(test.parts) > 1 {
-		names = append(names, test.parts[1].path()...)
-	}
-	taken.subject = strings.Join(names, ".")
-	if taken.subject == "" {
-		taken.site = test
-	}
-	return taken
-}
 
 // condition reads the branch that is taken, or both if that is not known.
 func (e *evaluator) condition(test, then, otherwise *expression, s *scope) *value {

@@ -3,10 +3,7 @@ package formats
 import (
 	"trustmap/scanners/code"
 	"trustmap/scanners/reader"
-	"trustmap/scanners/tree"
 )
-
-var slashCode = tree.Dialect{Slashes: true}
 
 var jenkins = &framework{
 	language: code.Groovy,
