@@ -4,11 +4,13 @@ package terraform
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
 )
 
@@ -50,6 +52,9 @@ func (j *job) file(name string) *block {
 		return root
 	}
 	opened := reader.New(j.Repo, j.Out, j.Format, name)
+	if opened.Env == finding.Local && isModuleFile(name) { // local.tf holds locals, and is applied with the rest
+		opened.Env = reader.New(j.Repo, j.Out, j.Format, path.Join(path.Dir(name), "main.tf")).Env
+	}
 	j.files[name] = &block{file: &opened}
 	if !opened.Load() {
 		return j.files[name]

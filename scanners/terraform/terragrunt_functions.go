@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/reader"
 )
 
@@ -120,7 +121,8 @@ func (s *scope) readOtherConfig(args []cty.Value) (cty.Value, error) {
 
 // defaultOfEnvironment gives what the file says for a variable that is not set. The environment is never looked at.
 func defaultOfEnvironment(args []cty.Value) (cty.Value, error) {
-	if len(args) < 2 {
+	// A made-up account stands in for a real one on a developer's machine.
+	if len(args) < 2 || table.MatchAny("000000000000 123456789012", textOf(args[1])) {
 		return cty.DynamicVal, nil
 	}
 	return markBlank(args[1]), nil
