@@ -14,7 +14,8 @@ func (s *scope) readBackend(r reader.Reader, backend string, settings view) {
 	if settings.Node == nil {
 		return
 	}
-	if endpoint := settings.first("endpoint endpoints/s3"); endpoint != nil {
+	endpoint := settings.first("endpoint endpoints/s3")
+	if endpoint != nil {
 		r = r.WithEndpoint(endpoint.Text)
 	}
 	s.applyRules(r, nil, settings, schemaOf("backend."+backend).rules, traits{})

@@ -15,14 +15,16 @@ import (
 
 // ReadBake reads a Docker Bake file, with the override file beside it.
 func ReadBake(r reader.Reader) {
-	if base := strings.Replace(r.Path, ".override.", ".", 1); base != r.Path && r.Repo.Has(base) {
+	base := strings.Replace(r.Path, ".override.", ".", 1)
+	if base != r.Path && r.Repo.Has(base) {
 		return
 	}
 	j := newJob(r)
 	file := j.file(r.Path)
 	blocks := file.blocks
-	if override := strings.TrimSuffix(r.Path, ".hcl") + ".override.hcl"; r.Repo.Has(override) {
-		blocks = overridden(blocks, j.file(override).blocks)
+	override := strings.TrimSuffix(r.Path, ".hcl") + ".override.hcl"
+	if r.Repo.Has(override) {
+		blocks = j.overridden(blocks, j.file(override).blocks)
 	}
 	s := j.newScope(newModule(path.Dir(r.Path), blocks), nil)
 	for _, a := range file.attributes {
@@ -60,7 +62,8 @@ func (s *scope) inherited(b *block, targets map[string]*block) *block {
 			}
 			isSet[a.name] = true
 		}
-		if parents := next.attribute("inherits"); parents != nil {
+		parents := next.attribute("inherits")
+		if parents != nil {
 			for name := range s.renderAttribute(parents, nil).Scalars() {
 				stack = append(stack, targets[name.Text])
 			}

@@ -102,7 +102,7 @@ func (s *scope) applyRules(r reader.Reader, b *block, v view, rules []rule, trai
 }
 
 func (s *scope) nodesFor(rule rule, b *block, v view) []*tree.Node {
-	if rule.exception != "" && v.String(rule.exception) != "" {
+	if rule.exception != "" && isGiven(v.Get(rule.exception)) {
 		return nil
 	}
 	if strings.Contains(rule.at, "{") {
@@ -117,6 +117,8 @@ func (s *scope) nodesFor(rule rule, b *block, v view) []*tree.Node {
 	return nodes
 }
 
+func isGiven(node *tree.Node) bool { return node != nil && (node.Text != "" || len(node.Children) > 0) }
+
 // compose fills a name such as {name}.{region}.acme.com with a block's attributes, or else with its provider's.
 func (s *scope) compose(pattern string, b *block, v view) *tree.Node {
 	name := tree.Leaf("", "", b.line)
@@ -130,6 +132,9 @@ func (s *scope) compose(pattern string, b *block, v view) *tree.Node {
 		if value == nil {
 			name.Text += cmp.Or(s.providerSetting(providerName(b), key), target.Unknown)
 			continue
+		}
+		if value.Kind != tree.Scalar { // the branches of a condition
+			name.Text += target.Unknown
 		}
 		name.Text += strings.ToLower(value.Text)
 		v.setParty(name, v.parties[value])

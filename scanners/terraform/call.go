@@ -16,7 +16,7 @@ const maxCalls = 10
 
 // calledFolder returns the folder of the module that a block calls, or "" if that is not in the repository.
 func (s *scope) calledFolder(b *block) string {
-	source := s.text(b.attribute("source"), nil)
+	source := s.text(b.attribute("source"))
 	if strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") || source == ".." {
 		return path.Join(s.module.dir, source)
 	}
@@ -103,6 +103,10 @@ func (s *scope) outputs(picked []string) cty.Value {
 		return cty.DynamicVal
 	}
 	picksSome := slices.ContainsFunc(picked, func(name string) bool { return s.module.outputs[name] != nil })
+	s.budget -= elementWeight * len(s.module.blocks)
+	if s.budget <= 0 {
+		return cty.DynamicVal
+	}
 	values := map[string]cty.Value{}
 	for _, b := range s.module.blocks {
 		if b.kind != "output" {

@@ -107,7 +107,8 @@ var errNoResult = errors.New("no result")
 
 func try(args []cty.Value) (cty.Value, error) {
 	for _, arg := range args {
-		if value, problems := customdecode.ExpressionClosureFromVal(arg).Value(); !problems.HasErrors() {
+		value, problems := customdecode.ExpressionClosureFromVal(arg).Value()
+		if !problems.HasErrors() {
 			return value, nil
 		}
 	}

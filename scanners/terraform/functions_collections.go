@@ -31,7 +31,8 @@ func pairs(args []cty.Value) (cty.Value, error) {
 }
 
 func lookup(args []cty.Value) (cty.Value, error) {
-	if value, problems := hcl.Index(args[0], args[1], nil); !problems.HasErrors() {
+	value, problems := hcl.Index(args[0], args[1], nil)
+	if !problems.HasErrors() {
 		return value, nil
 	}
 	return args[2], nil

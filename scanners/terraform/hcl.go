@@ -9,7 +9,8 @@ import (
 // ReadFile reads an HCL file that is no part of a module: Terragrunt, a backend's settings, Packer or Nomad.
 func ReadFile(r reader.Reader) {
 	j := newJob(r)
-	if file := j.file(r.Path); isBackendFile(file) {
+	file := j.file(r.Path)
+	if isBackendFile(file) {
 		j.readBackendFile(file)
 		return
 	}

@@ -19,10 +19,12 @@ func (s *scope) instances(b *block) []instance {
 	if b.isRemoved || enabled.RawEquals(cty.False) {
 		return nil
 	}
-	if count := b.attribute("count"); count != nil {
+	count := b.attribute("count")
+	if count != nil {
 		return counted(s.settled(count))
 	}
-	if forEach := b.attribute("for_each"); forEach != nil {
+	forEach := b.attribute("for_each")
+	if forEach != nil {
 		return iterated(s.settled(forEach), "each", nil)
 	}
 	return []instance{nil}

@@ -64,6 +64,9 @@ func (j *job) file(name string) *block {
 		parse = outlineJSON
 	}
 	root, err := parse(&opened)
+	if err == nil {
+		err = checkParts(root)
+	}
 	if err != nil {
 		opened.Skip(err)
 		return j.files[name]

@@ -12,6 +12,7 @@ import (
 // therefore weighed, in bytes, and becomes unknown if it is too heavy or the job has spent its budget.
 const (
 	maxExpression = 512 << 10
+	maxParts      = 5000 // of one block, since they are looked up one by one
 	maxValue      = 256 << 10
 	fullBudget    = 128 << 20
 	elementWeight = 32
@@ -22,8 +23,25 @@ const (
 
 var (
 	errLongExpression = errors.New("an expression over 512 KiB")
+	errManyParts      = errors.New("a block with over 5,000 attributes and blocks")
 	errOverBudget     = errors.New("takes too long to evaluate")
 )
+
+// checkParts fails on a file with a block that is too large. Locals, and the blocks of a module, are looked up by name.
+func checkParts(file *block) error {
+	isModulePart := isModuleFile(file.file.Path) || isVariablesFile(file.file.Path)
+	if !isModulePart && file.parts() > maxParts {
+		return errManyParts
+	}
+	for _, b := range file.blocks {
+		if b.kind != "locals" && b.parts() > maxParts {
+			return errManyParts
+		}
+	}
+	return nil
+}
+
+func (b *block) parts() int { return len(b.attributes) + len(b.blocks) }
 
 // size is how large a value is.
 type size struct{ weight, elements, widest int }

@@ -42,6 +42,7 @@ func TestEvaluationEndsAndKeepsWhatWasFoundBefore(t *testing.T) {
 	}
 	bucket := func(name string) string { return `resource "aws_s3_bucket" "b" { bucket = ` + name + " }\n" }
 	dynamic := "dynamic \"a\" {\nfor_each = range(100)\ncontent {\n@\n}\n}"
+	defaults := "object({a = optional(list(@), [{},{},{},{}])})"
 	variable := func(declared string) string { return "variable \"v\" {\ndefault = {}\ntype = " + declared + "\n}\n" }
 	for name, files := range map[string]map[string]string{
 		"doubling locals":   {"main.tf": "locals {\n" + doubling.String() + "}\n" + bucket("local.l0")},
@@ -51,7 +52,7 @@ func TestEvaluationEndsAndKeepsWhatWasFoundBefore(t *testing.T) {
 		"a wide field":      {"main.tf": bucket(`format("%999999999d", 1)`)},
 		"a huge number":     {"main.tf": bucket(`"${1e999999999}-${tonumber("1e99999999")}"`)},
 		"dynamic blocks":    {"main.tf": "resource \"a\" \"b\" {\n" + nested(dynamic, `url = "a.b.c"`, 8) + "\n}\n"},
-		"nested defaults":   {"main.tf": variable(nested("object({a = optional(list(@), [{},{},{},{}])})", "any", 20)) + bucket("var.v")},
+		"nested defaults":   {"main.tf": variable(nested(defaults, "any", 20)) + bucket("var.v")},
 		"a circle of calls": {"main.tf": "module \"m\" {\nsource = \"./\"\ncount = 400\n}\n"},
 		"an output fed back": {
 			"main.tf":   "module \"m\" {\nsource = \"./m\"\nv = module.m.o\n}\n" + bucket("module.m.o"),
@@ -69,7 +70,8 @@ func TestEvaluationEndsAndKeepsWhatWasFoundBefore(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			files["a.tf"] = scratch.Buckets("till-first")
-			if out := scan(t, ReadFolder, "a.tf", files); !hasBucket(out, "till-first") {
+			out := scan(t, ReadFolder, "a.tf", files)
+			if !hasBucket(out, "till-first") {
 				t.Errorf("found %v", out.Findings)
 			}
 		})
@@ -99,6 +101,26 @@ func TestManyInstancesThatReferToManyOthersStayInTheBudget(t *testing.T) {
 	}
 }
 
+func TestABlockOfTooManyPartsCostsOnlyItsFile(t *testing.T) {
+	out := scan(t, ReadFolder, "a.tf", map[string]string{
+		"a.tf": scratch.Buckets("till-first"),
+		"b.tf": "provider \"aws\" {\n" + strings.Repeat("a {}\n", maxParts+1) + "}\n",
+		"c.tf": "locals {\n" + strings.Repeat("a = 1\n", maxParts+1) + "}\n",
+	})
+	want := []finding.Skipped{{File: "b.tf", Reason: errManyParts.Error()}}
+	if !hasBucket(out, "till-first") || !slices.Equal(out.Skipped, want) {
+		t.Errorf("found %v and skipped %v", out.Findings, out.Skipped)
+	}
+}
+
+func TestOverridesAreChargedFor(t *testing.T) {
+	many := strings.Repeat("terraform {}\n", 10_000)
+	out := scan(t, ReadFolder, "a.tf", map[string]string{"a.tf": many, "override.tf": many})
+	if !slices.Contains(out.Skipped, finding.Skipped{File: "a.tf", Reason: errOverBudget.Error()}) {
+		t.Errorf("skipped %v", out.Skipped)
+	}
+}
+
 func TestFilesThatReadEachOtherEnd(t *testing.T) {
 	reads := strings.Repeat(`read_terragrunt_config("terragrunt.hcl"),`, 9)
 	out := scan(t, ReadFile, unitFile, map[string]string{
@@ -111,7 +133,12 @@ func TestFilesThatReadEachOtherEnd(t *testing.T) {
 
 func TestBakeTargetsThatInheritEachOtherEnd(t *testing.T) {
 	out := scan(t, ReadBake, "bake.hcl", map[string]string{
-		"bake.hcl": "target \"a\" {\ninherits = [\"b\"]\n}\ntarget \"b\" {\ninherits = [\"a\", \"b\"]\ntags = [\"quay.io/till/a\"]\n}\n",
+		"bake.hcl": `
+			target "a" { inherits = ["b"] }
+			target "b" {
+				inherits = ["a", "b"]
+				tags     = ["quay.io/till/a"]
+			}`,
 	})
 	if len(out.Findings) == 0 || len(out.Skipped) > 0 {
 		t.Errorf("found %v and skipped %v", out.Findings, out.Skipped)

@@ -81,7 +81,7 @@ func (j *job) moduleIn(dir string) *module {
 			blocks = append(blocks, j.file(file).blocks...)
 		}
 	}
-	j.modules[dir] = newModule(dir, overridden(blocks, overrides))
+	j.modules[dir] = newModule(dir, j.overridden(blocks, overrides))
 	return j.modules[dir]
 }
 
@@ -109,7 +109,8 @@ func newModule(dir string, blocks []*block) *module {
 		}
 	}
 	for _, b := range blocks {
-		if from := b.attribute("from"); b.kind == "removed" && from != nil {
+		from := b.attribute("from")
+		if b.kind == "removed" && from != nil {
 			m.remove(from.source)
 		}
 	}
@@ -142,7 +143,7 @@ func (m *module) remove(reference string) {
 }
 
 // overridden merges the blocks of override files into those of the same address. Locals only need to come last.
-func overridden(blocks, overrides []*block) []*block {
+func (j *job) overridden(blocks, overrides []*block) []*block {
 	if len(overrides) == 0 {
 		return blocks
 	}
@@ -159,6 +160,10 @@ func overridden(blocks, overrides []*block) []*block {
 		}
 		// A module can have several terraform blocks, and any of them may hold the backend.
 		for _, original := range originals[at] {
+			j.budget -= (1 + original.parts()) * (elementWeight + override.parts())
+			if j.budget <= 0 {
+				return nil
+			}
 			original.dropWhatIsIn(override)
 		}
 		first := originals[at][0]

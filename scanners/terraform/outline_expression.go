@@ -166,7 +166,8 @@ func (o *outliner) heredoc(depth int) {
 	o.hasShape = true
 	for marker != "" && !o.atEnd() {
 		o.templateLine(depth)
-		if text := o.restOfLine(); strings.TrimSpace(text) == marker {
+		text := o.restOfLine()
+		if strings.TrimSpace(text) == marker {
 			o.at += len(text)
 			return
 		}

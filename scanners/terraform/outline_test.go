@@ -32,7 +32,7 @@ func FuzzOutline(f *testing.F) {
 		f.Add(file)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		got, err := outlineText(nil, text, 1)
+		root, err := outlineText(nil, text, 1)
 		// Reading a file takes its byte-order mark off and makes a line feed of each line end.
 		isUnread := strings.Contains(text, "\uFEFF") || strings.Contains(strings.ReplaceAll(text, "\r\n", ""), "\r")
 		if errors.Is(err, tree.ErrTooDeep) || isUnread || !utf8.ValidString(text) || len(text) > maxOperators {
@@ -45,7 +45,8 @@ func FuzzOutline(f *testing.F) {
 		if err != nil {
 			t.Fatalf("HCL accepts %q, and the outline says %v", text, err)
 		}
-		if got, want := listOutline(got), listBody(text, file.Body.(*hclsyntax.Body)); !slices.Equal(got, want) {
+		got, want := listOutline(root), listBody(text, file.Body.(*hclsyntax.Body))
+		if !slices.Equal(got, want) {
 			t.Fatalf("the outline of %q is\n%q, and HCL's is\n%q", text, got, want)
 		}
 	})
@@ -81,8 +82,8 @@ func listBody(text string, body *hclsyntax.Body) []string {
 // FuzzPlain checks that an expression which is built without HCL's parser has the value that HCL gives it.
 func FuzzPlain(f *testing.F) {
 	for _, source := range []string{
-		`var.a`, `"${var.a}"`, `"x-${var.a}.${var.b-c}"`, `""`, `true`, `0`, "[\n  \"a\",\n  var.a,\n]", `["a,b"]`, `[,]`, `"$${var.a}"`,
-		`for.a`, `[for.a]`, `null.a`, `var.0`, `"a" "b"`, `"${var.list}"`,
+		`var.a`, `"${var.a}"`, `"x-${var.a}.${var.b-c}"`, `""`, `true`, `0`, "[\n  \"a\",\n  var.a,\n]", `["a,b"]`, `[,]`,
+		`"$${var.a}"`, `for.a`, `[for.a]`, `null.a`, `var.0`, `"a" "b"`, `"${var.list}"`,
 		"{\n  a = var.a,\n\n  \"b\" = \"c\"\n  null = 0\n}", "{\nfor = 0\n}", "<<E\n\"${var.a}\\\n  E", "<<E\nE", "<<E\nxE\nE",
 	} {
 		f.Add(source)

@@ -60,7 +60,8 @@ func plainObject(lines string, place hcl.Range) (hclsyntax.Expression, bool) {
 }
 
 func plainKey(name string, place hcl.Range) (hclsyntax.Expression, bool) {
-	if text, isQuoted := unquote(name); isQuoted {
+	text, isQuoted := unquote(name)
+	if isQuoted {
 		return plainTemplate(text, notPlainInQuotes, place)
 	}
 	return &hclsyntax.LiteralValueExpr{Val: cty.StringVal(name), SrcRange: place}, isIdentifier(name) && name != "for"
@@ -101,7 +102,8 @@ func plainItem(source string, place hcl.Range) (hclsyntax.Expression, bool) {
 	case "0":
 		return &hclsyntax.LiteralValueExpr{Val: cty.Zero, SrcRange: place}, true
 	}
-	if text, isQuoted := unquote(source); isQuoted {
+	text, isQuoted := unquote(source)
+	if isQuoted {
 		return plainTemplate(text, notPlainInQuotes, place)
 	}
 	return plainReference(source, place)

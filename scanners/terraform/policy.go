@@ -23,8 +23,9 @@ func isGrant(name string) bool {
 }
 
 // grantingBlocks are the types of block that do nothing but let others in, or let traffic out to them.
-const grantingBlocks = "aws_*_permission aws_ram_*_association aws_*security_group* aws_networkfirewall_* aws_*resolver_firewall_* " +
-	"aws_vpc_peering_connection* aws_iam_openid_connect_provider google_iam_workload_identity_pool_provider " +
+const grantingBlocks = "aws_*_permission aws_ram_*_association aws_*security_group* aws_networkfirewall_* " +
+	"aws_*resolver_firewall_* aws_vpc_peering_connection* " +
+	"aws_iam_openid_connect_provider google_iam_workload_identity_pool_provider " +
 	"google_*firewall* google_dns_response_policy* azurerm_firewall_* azurerm_*federated_identity_credential " +
 	"aws_route53_resolver_rule azurerm_private_dns_resolver_forwarding_rule kubernetes_network_policy*"
 
@@ -42,7 +43,8 @@ func (s *scope) hasPublicPolicy(b *block, v view) bool {
 
 // policyDocument returns a policy, whether it is written as a data source, as an object or as JSON.
 func (s *scope) policyDocument(b *block, policy *tree.Node) *tree.Node {
-	if source := s.referredTo(b.attribute("policy"), "aws_iam_policy_document"); source != nil {
+	source := s.referredTo(b.attribute("policy"), "aws_iam_policy_document")
+	if source != nil {
 		return s.render(source, nil, table.Set("statement effect principals identifiers condition")).Node
 	}
 	if policy == nil || policy.Kind != tree.Scalar {
@@ -50,7 +52,7 @@ func (s *scope) policyDocument(b *block, policy *tree.Node) *tree.Node {
 	}
 	text := policy.Text
 	if text == target.Unknown { // as a file's text is rendered
-		text = s.text(b.attribute("policy"), nil)
+		text = s.text(b.attribute("policy"))
 	}
 	documents, _ := tree.JSON(text) // what is no JSON lets nobody in
 	return &tree.Node{Kind: tree.List, Children: documents}

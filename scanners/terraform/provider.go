@@ -15,7 +15,8 @@ func providerName(b *block) string {
 	case "module":
 		return passedProvider(b, "aws")
 	}
-	if chosen := b.attribute("provider"); chosen != nil {
+	chosen := b.attribute("provider")
+	if chosen != nil {
 		return strings.Trim(chosen.source, `"`)
 	}
 	name, _, _ := strings.Cut(b.label(0), "_")
@@ -25,7 +26,7 @@ func providerName(b *block) string {
 // passedProvider returns the caller's name for a provider of the module that a block calls.
 func passedProvider(call *block, name string) string {
 	providers := call.attribute("providers")
-	if providers == nil {
+	if providers == nil || len(providers.source) > maxPlain {
 		return name
 	}
 	isBetweenPairs := func(c rune) bool { return c == '\n' || c == ',' || c == '{' || c == '}' }

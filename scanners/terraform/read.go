@@ -26,7 +26,8 @@ func (s *scope) noteEnd() {
 		s.Skip(errOverBudget)
 		s.Input() // the module's other files are cut short too
 	}
-	if r := s.in(&s.Reader); r.Env == finding.Production {
+	r := s.in(&s.Reader)
+	if r.Env == finding.Production {
 		r.Sign("production:" + r.Format)
 	}
 }
@@ -110,7 +111,7 @@ func (s *scope) readAsCalled() {
 }
 
 func (s *scope) readRemoteCall(b *block) {
-	source, _, _ := strings.Cut(s.text(b.attribute("source"), nil), "?")
+	source, _, _ := strings.Cut(s.text(b.attribute("source")), "?")
 	host, rest, _ := strings.Cut(source, "/")
 	hasHost := strings.Contains(source, ":") || strings.Contains(rest, "/") && target.CleanHost(host) != ""
 	if hasHost {

@@ -20,8 +20,9 @@ const (
 )
 
 // mailAndProofs are what the records point to that only set up a vendor's mail, or prove that a domain is held.
-const mailAndProofs = "*.outlook.com *.lync.com *.microsoftonline-p.net *.manage.microsoft.com enterpriseregistration.windows.net " +
-	"*sendgrid.net *mailgun.org *.amazonses.com *dkim* *domainkey* *.dv.googlehosted.com verify.bing.com *.acm-validations.aws"
+const mailAndProofs = "*.outlook.com *.lync.com *.microsoftonline-p.net *.manage.microsoft.com " +
+	"enterpriseregistration.windows.net *sendgrid.net *mailgun.org " +
+	"*.amazonses.com *dkim* *domainkey* *.dv.googlehosted.com verify.bing.com *.acm-validations.aws"
 
 func isRecordType(blockType string) bool {
 	isResource := !strings.Contains(blockType, ".")
@@ -52,7 +53,8 @@ func isService(record view, blockType string) bool {
 	if table.MatchAny("*_txt_record* *_mx_record* *_ns_record* *_caa_record *_srv_record* *_ptr_record", blockType) {
 		return false
 	}
-	if kind := record.first(recordTypes); kind != nil && !table.MatchAny("A AAAA CNAME ALIAS", strings.ToUpper(kind.Text)) {
+	kind := record.first(recordTypes)
+	if kind != nil && !table.MatchAny("A AAAA CNAME ALIAS", strings.ToUpper(kind.Text)) {
 		return false
 	}
 	for value := range record.All(strings.Fields(recordValues)...) {

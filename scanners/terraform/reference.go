@@ -88,13 +88,13 @@ func (s *scope) resourceValue(b *block, picked []string) cty.Value {
 	for i, each := range instances {
 		attributes := make(map[string]cty.Value, len(picked))
 		for _, name := range picked {
-			s.budget -= elementWeight
+			s.budget -= elementWeight * (1 + b.parts())
+			if s.budget <= 0 {
+				return cty.DynamicVal
+			}
 			attributes[name] = s.resourceAttribute(b, name, each)
 		}
 		values[i] = cty.ObjectVal(attributes)
-		if s.budget <= 0 {
-			return cty.DynamicVal
-		}
 	}
 	return collect(b, instances, values)
 }
@@ -130,7 +130,8 @@ func (s *scope) resourceAttribute(b *block, name string, each instance) cty.Valu
 		}
 		return value
 	}
-	if a := b.attribute(name); a != nil {
+	a := b.attribute(name)
+	if a != nil {
 		return s.instanceValue(a, each)
 	}
 	return s.providersAnswer(b, name)

@@ -66,7 +66,8 @@ func (r renderer) addBlock(to *tree.Node, kind string, b *block, each instance) 
 func (r renderer) addDynamic(to *tree.Node, b *block, each instance) {
 	content, kind := b.block("content"), b.label(0)
 	iterator := kind
-	if named := b.attribute("iterator"); named != nil {
+	named := b.attribute("iterator")
+	if named != nil {
 		iterator = named.source
 	}
 	for _, inner := range iterated(r.value(b.attribute("for_each"), each), iterator, each) {
@@ -151,7 +152,8 @@ func (r renderer) template(e *hclsyntax.TemplateExpr, in *evaluation) *tree.Node
 func (r renderer) choice(e choice, in *evaluation) *tree.Node {
 	line := e.Range().Start.Line
 	condition := in.evaluate(e.Condition)
-	if branch := e.taken(condition); branch != nil {
+	branch := e.taken(condition)
+	if branch != nil {
 		return r.expression(branch, in)
 	}
 	if condition.HasMark(notUnderstood{}) {

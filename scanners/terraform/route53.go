@@ -23,7 +23,8 @@ func (s *scope) readRoute53Module(r reader.Reader, b *block, v view) {
 		if zoneName == nil || record.Kind != tree.Map {
 			continue
 		}
-		if full := record.Get("full_name"); full != nil || record.String("full_name_override") == "true" {
+		full := record.Get("full_name")
+		if full != nil || record.String("full_name_override") == "true" {
 			name := cmp.Or(full, record.Get("name"))
 			record.Children = append([]*tree.Node{tree.Leaf("name", name.String()+".", record.Line)}, record.Children...)
 		}

@@ -42,7 +42,8 @@ func awsRules() []rule {
 		serves("aws_sesv2_email_identity", "email_identity"),
 		serves("aws_lb_listener_rule aws_alb_listener_rule", "condition/host_header/values"),
 		serves("aws_opensearch_domain aws_elasticsearch_domain", "domain_endpoint_options/custom_endpoint"),
-		creates("aws_cognito_user_pool_domain", "{domain}.auth.{region}.amazoncognito.com", reader.Host).unless("certificate_arn"),
+		creates("aws_cognito_user_pool_domain", "{domain}.auth.{region}.amazoncognito.com", reader.Host).
+			unless("certificate_arn"),
 		creates("aws_elastic_beanstalk_environment", "{cname_prefix}.{region}.elasticbeanstalk.com", reader.Host),
 
 		deploysTo("aws_eks_cluster", "name", finding.Cluster),

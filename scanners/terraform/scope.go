@@ -99,11 +99,11 @@ func (s *scope) value(a *attribute, each instance) cty.Value {
 }
 
 // text returns an attribute's value if that is a known string.
-func (s *scope) text(a *attribute, each instance) string {
+func (s *scope) text(a *attribute) string {
 	if text, ok := a.literal(); ok {
 		return text
 	}
-	return textOf(s.value(a, each))
+	return textOf(s.value(a, nil))
 }
 
 // variable returns var.NAME.
@@ -123,7 +123,8 @@ func (s *scope) argumentOrDefault(name string) cty.Value {
 	if argument, ok := s.arguments[name]; ok {
 		nullable := declaration.attribute("nullable")
 		takesNull := nullable == nil || nullable.source != "false"
-		if value := argument(); takesNull || !value.IsNull() {
+		value := argument()
+		if takesNull || !value.IsNull() {
 			return value
 		}
 	}

@@ -19,7 +19,8 @@ func sieve(b *block, needed table.Words, inGrant bool) *block {
 		}
 	}
 	for _, inner := range b.blocks {
-		if part := sieveNested(inner, needed, inGrant); part != nil {
+		part := sieveNested(inner, needed, inGrant)
+		if part != nil {
 			kept.blocks = append(kept.blocks, part)
 		}
 	}
@@ -45,7 +46,7 @@ func sieveNested(b *block, needed table.Words, inGrant bool) *block {
 	return kept
 }
 
-func (b *block) isEmpty() bool { return len(b.attributes)+len(b.blocks) == 0 }
+func (b *block) isEmpty() bool { return b.parts() == 0 }
 
 // couldName is the test that spares most expressions the parser. A value that is only passed on, under a name that
 // says nothing, is read where it is defined.

@@ -111,7 +111,8 @@ func isConfidential(node *tree.Node) bool {
 }
 
 func saysConfidential(words []string) bool {
-	return hasWord(words, "pii phi pci personal confidential restricted sensitive secret gdpr hipaa") && !hasWord(words, "no non not")
+	const confidential = "pii phi pci personal confidential restricted sensitive secret gdpr hipaa"
+	return hasWord(words, confidential) && !hasWord(words, "no non not")
 }
 
 func hasWord(words []string, patterns string) bool {

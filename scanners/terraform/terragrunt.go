@@ -74,7 +74,8 @@ func (s *scope) readInputs(inputs map[string]func() cty.Value, remoteSource stri
 	if a == nil {
 		return
 	}
-	if v := s.renderAttribute(a, nil); v.Node != nil {
+	v := s.renderAttribute(a, nil)
+	if v.Node != nil {
 		v.Children = slices.DeleteFunc(v.Children, func(input *tree.Node) bool { return inputs[input.Key] != nil })
 		if remoteSource == "" {
 			s.walkDefinition(s.in(a.file), v)
@@ -153,7 +154,8 @@ func (s *scope) readStateSettings(v view) {
 // readGenerated reads the Terraform that a generate block writes.
 func (s *scope) readGenerated(b *block, inputs map[string]func() cty.Value) {
 	contents := b.attribute("contents")
-	if contents == nil || !isModuleFile(s.text(b.attribute("path"), nil)) || s.settled(b.attribute("disable")).RawEquals(cty.True) {
+	isDisabled := s.settled(b.attribute("disable")).RawEquals(cty.True)
+	if contents == nil || isDisabled || !isModuleFile(s.text(b.attribute("path"))) {
 		return
 	}
 	v := s.renderAttribute(contents, nil)

@@ -100,7 +100,8 @@ func (s *scope) findInParentFolders(args []cty.Value) (cty.Value, error) {
 	}
 	for dir := s.workDir; dir != path.Dir(dir); {
 		dir = path.Dir(dir)
-		if found := path.Join(dir, wanted); s.Repo.Has(found) || len(s.Repo.Below(found)) > 0 {
+		found := path.Join(dir, wanted)
+		if s.Repo.Has(found) || len(s.Repo.Below(found)) > 0 {
 			return absolute(found), nil
 		}
 	}

@@ -10,7 +10,7 @@ import (
 // newConfig returns the scope of a Terragrunt file: for itself, or for another that includes or reads it.
 func (j *job) newConfig(name string, caller *scope) *scope {
 	file := j.file(name)
-	j.budget -= scopeWeight
+	j.budget -= scopeWeight + len(file.file.Text)
 	s := j.newScope(newModule(path.Dir(name), file.blocks), caller)
 	s.config = file
 	if caller == nil {
@@ -23,7 +23,7 @@ func (j *job) newConfig(name string, caller *scope) *scope {
 func (s *scope) included(b *block) *scope {
 	if _, done := s.children[b]; !done {
 		s.children[b] = nil // what a cycle comes to
-		name := s.inRepo(s.text(b.attribute("path"), nil))
+		name := s.inRepo(s.text(b.attribute("path")))
 		if s.caller == nil && s.Repo.Has(name) {
 			s.children[b] = []*scope{s.newConfig(name, s)}
 			s.children[b][0].call = b
@@ -39,10 +39,11 @@ func (s *scope) included(b *block) *scope {
 func layers(unit *scope) []*scope {
 	all := []*scope{unit}
 	for _, b := range slices.Backward(unit.config.blocks) {
-		if b.kind != "include" || unit.text(b.attribute("merge_strategy"), nil) == "no_merge" {
+		if b.kind != "include" || unit.text(b.attribute("merge_strategy")) == "no_merge" {
 			continue
 		}
-		if included := unit.included(b); included != nil {
+		included := unit.included(b)
+		if included != nil {
 			all = append(all, included)
 		}
 	}
@@ -69,6 +70,7 @@ func (s *scope) includeValue(name string) cty.Value {
 
 // exposed returns a Terragrunt file as another one sees it.
 func (s *scope) exposed() cty.Value {
+	s.budget -= len(s.config.file.Text)
 	locals := map[string]cty.Value{}
 	for _, b := range s.config.blocks {
 		for _, local := range b.attributes {

@@ -28,7 +28,8 @@ func (s *scope) workspaces() []string {
 		}
 		e := s.evaluation(a, nil)
 		visit(e.syntax, func(node hclsyntax.Node) {
-			if other := pairedWith(node, spellings); other != nil {
+			other := pairedWith(node, spellings)
+			if other != nil {
 				addNames(found, e.evaluate(other))
 			}
 		})
@@ -44,7 +45,8 @@ func (s *scope) workspaces() []string {
 func (s *scope) workspaceSpellings() []string {
 	var spellings []string
 	for _, file := range s.Repo.In(s.module.dir) {
-		if root := s.files[file]; root != nil && strings.Contains(root.file.Text, workspaceName) {
+		root := s.files[file]
+		if root != nil && strings.Contains(root.file.Text, workspaceName) {
 			spellings = []string{workspaceName}
 		}
 	}
