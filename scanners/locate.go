@@ -1,7 +1,7 @@
 package scanners
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,13 +28,11 @@ func Locate(path string) (Place, error) {
 	if git.IsRoot(dir) {
 		return Place{Roots: []string{dir}}, nil
 	}
-	if below := repositoriesIn(dir); len(below) > 0 {
+	below := repositoriesIn(dir)
+	if len(below) > 0 {
 		return Place{Roots: below, IsFolder: true}, nil
 	}
-	if root := git.Root(dir); root != "" {
-		dir = root
-	}
-	return Place{Roots: []string{dir}}, nil
+	return Place{Roots: []string{cmp.Or(git.Root(dir), dir)}}, nil
 }
 
 // Resolve returns the real, absolute path of a folder, or of the folder that a file is in.
@@ -44,11 +42,14 @@ func Resolve(path string) (string, error) {
 		return "", err
 	}
 	path, err = filepath.Abs(path)
-	real, linkErr := filepath.EvalSymlinks(path)
-	if !info.IsDir() {
-		real = filepath.Dir(real)
+	if err != nil {
+		return "", err
 	}
-	return real, errors.Join(err, linkErr)
+	path, err = filepath.EvalSymlinks(path)
+	if !info.IsDir() {
+		path = filepath.Dir(path)
+	}
+	return path, err
 }
 
 // repositoriesIn passes over hidden folders, where tools keep their own clones, and over submodules, which are part of
@@ -60,7 +61,8 @@ func repositoriesIn(dir string) []string {
 		if !entry.IsDir() || strings.HasPrefix(entry.Name(), ".") || unread.Has(entry.Name()) {
 			continue
 		}
-		switch child := filepath.Join(dir, entry.Name()); {
+		child := filepath.Join(dir, entry.Name())
+		switch {
 		case !git.IsRoot(child):
 			roots = append(roots, repositoriesIn(child)...)
 		case !git.IsSubmodule(child):

@@ -25,7 +25,8 @@ func TestNoNameInAScanHoldsAToken(t *testing.T) {
 	if len(scan.Findings) == 0 || len(scan.Skipped) == 0 || len(scan.Remotes) == 0 {
 		t.Fatalf("part of the scan is missing: %v", scan)
 	}
-	if text := fmt.Sprintf("%#v", scan); strings.Contains(text, madeUpToken) {
+	text := fmt.Sprintf("%#v", scan)
+	if strings.Contains(text, madeUpToken) {
 		t.Errorf("the scan is %s", text)
 	}
 }

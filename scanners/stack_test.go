@@ -39,7 +39,8 @@ func TestCloudTemplatesThatBlowUpAreSkipped(t *testing.T) {
 			if !slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Name == "s3://acme-builds" }) {
 				t.Error("the sound file was lost")
 			}
-			if skipped := fmt.Sprint(result.Skipped); !strings.Contains(skipped, c.skipped) || c.skipped == "" && len(result.Skipped) > 0 {
+			skipped := fmt.Sprint(result.Skipped)
+			if !strings.Contains(skipped, c.skipped) || c.skipped == "" && len(result.Skipped) > 0 {
 				t.Errorf("skipped %s, want %q", skipped, c.skipped)
 			}
 		})

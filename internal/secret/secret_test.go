@@ -20,7 +20,8 @@ func TestCredentialsAreRedacted(t *testing.T) {
 		"0a1b2c3d4e5f60718293a4b5c6d7e8f9.rpc.acme.com, b.com": "[credential], b.com",
 		"0a1b2c3d-4e5f-6071-8293-a4b5c6d7e8f9.hooks.acme.com":  "[credential]",
 	} {
-		if got := Redact(text); got != want || !In(text) {
+		got := Redact(text)
+		if got != want || !In(text) {
 			t.Errorf("%q gives %q, want %q", text, got, want)
 		}
 	}

@@ -23,7 +23,10 @@ var azureNames = []struct {
 	{"microsoft.keyvault/vaults", "key-vault/vault", reader.NameOn("vault.azure.net")},
 	{"microsoft.web/sites", "web/site", reader.NameOn("azurewebsites.net")},
 	{"microsoft.sql/servers", "sql/server", reader.NameOn("database.windows.net")},
-	{"microsoft.dbforpostgresql/flexibleservers", "db-for-postgre-sql/flexible-server", reader.NameOn("postgres.database.azure.com")},
+	{
+		"microsoft.dbforpostgresql/flexibleservers", "db-for-postgre-sql/flexible-server",
+		reader.NameOn("postgres.database.azure.com"),
+	},
 	{"microsoft.dbformysql/flexibleservers", "db-for-my-sql/flexible-server", reader.NameOn("mysql.database.azure.com")},
 	{"microsoft.documentdb/databaseaccounts", "document-db/database-account", reader.NameOn("documents.azure.com")},
 	{"microsoft.cache/redis", "cache/redis", reader.NameOn("redis.cache.windows.net")},
@@ -43,7 +46,7 @@ const (
 
 // azureRules are by a resource's type.
 var azureRules = map[string][]rule{
-	"microsoft.app/containerapps":                    {declares("properties/configuration/ingress/customDomains/name", reader.Host)},
+	"microsoft.app/containerapps":                    {declares("properties/*/ingress/customDomains/name", reader.Host)},
 	"microsoft.cdn/profiles/customdomains":           {declares("properties/hostName", reader.Host)},
 	"microsoft.cdn/profiles/endpoints/customdomains": {declares("properties/hostName", reader.Host)},
 	"microsoft.apimanagement/service":                {declares("properties/hostnameConfigurations/hostName", reader.Host)},
@@ -86,7 +89,8 @@ func newAzureEvaluator(r reader.Reader, found func(file string, result stack.Res
 		Found: found,
 		Data:  func(file string) *tree.Node { return dataIn(r, file) },
 		Module: func(file string) *azure.Template {
-			if document := dataIn(r, file); azure.IsARM(document) {
+			document := dataIn(r, file)
+			if azure.IsARM(document) {
 				return reader.Once(r.Repo, "ARM "+file, func() *azure.Template { return azure.FromARM(document) })
 			}
 			return bicepIn(r.Repo, file).template
@@ -139,7 +143,8 @@ func readAzureResource(r reader.Reader, kind string, body *tree.Node) {
 	}
 	r.Apply(body, azureRules[kind]...)
 	r.Apply(body, ignores("parent name scope"))
-	if scope := body.Get("scope"); stack.IsExact(scope) {
+	scope := body.Get("scope")
+	if stack.IsExact(scope) {
 		r.Take(scope, reader.AzureSubscription, finding.Uses)
 	}
 	walkOn(r, "azure", body.Under(""))
@@ -198,7 +203,8 @@ func readAzureChild(r reader.Reader, kind string, body *tree.Node) {
 // fullAzureName returns a resource's name after those of its parents, with slashes between them.
 func fullAzureName(body *tree.Node) string {
 	name := stack.TextOf(body.Get("name"))
-	if parent := body.Get("parent"); parent != nil {
+	parent := body.Get("parent")
+	if parent != nil {
 		return fullAzureName(parent) + "/" + name
 	}
 	return name

@@ -41,8 +41,8 @@ var propertyRules = map[string][]rule{
 }
 
 // grantingTypes do nothing but let others in, or let traffic out to them.
-const grantingTypes = "Lambda::*Permission RAM::* EC2::SecurityGroup* EC2::VPCPeeringConnection EC2::VPCEndpointServicePermissions " +
-	"Route53Resolver::* NetworkFirewall::* Events::EventBusPolicy"
+const grantingTypes = "Lambda::*Permission RAM::* EC2::SecurityGroup* EC2::VPCPeeringConnection " +
+	"EC2::VPCEndpointServicePermissions Route53Resolver::* NetworkFirewall::* Events::EventBusPolicy"
 
 // isGrant recognises the properties that do the same.
 func isGrant(key string) bool {
@@ -88,7 +88,8 @@ func readAWSResource(r reader.Reader, kind string, resource *tree.Node) {
 	properties := resource.Get("Properties")
 	switch {
 	case kind == "S3::Bucket":
-		isPublic := strings.HasPrefix(properties.String("AccessControl"), "PublicRead") || properties.Get("WebsiteConfiguration") != nil
+		isWebsite := properties.Get("WebsiteConfiguration") != nil
+		isPublic := isWebsite || strings.HasPrefix(properties.String("AccessControl"), "PublicRead")
 		takeAll(asStore(r, isPublic, hasConfidentialTag(properties)), properties, declares("BucketName", s3))
 	case kind == "S3::BucketPolicy":
 		isPublic := slices.ContainsFunc(slices.Collect(properties.All("PolicyDocument/Statement")), terraform.LetsEveryoneIn)

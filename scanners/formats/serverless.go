@@ -13,7 +13,8 @@ import (
 )
 
 var serviceRules = []rule{
-	publishes("provider/deploymentBucket/name custom/s3Sync/bucketName custom/s3Sync/buckets/bucketName custom/client/bucketName", s3),
+	publishes("provider/deploymentBucket/name", s3),
+	publishes("custom/s3Sync/bucketName custom/s3Sync/buckets/bucketName custom/client/bucketName", s3),
 	declares("provider/s3/*/name", s3),
 	declares("custom/customDomain/**/domainName custom/customDomains/**/domainName provider/domain/name", reader.Host),
 	ignores("package"),

@@ -144,7 +144,8 @@ func parameterFilesBy(repo *reader.Repo, dir string) []parameterFile {
 				}
 				text, _ := repo.Read(file) // a fault is reported where the file is read for itself
 				documents, _ := parseJSON(text)
-				if values := parameterValues(firstOf(documents)); len(values) > 0 {
+				values := parameterValues(firstOf(documents))
+				if len(values) > 0 {
 					files = append(files, parameterFile{file, values})
 				}
 			}
@@ -170,7 +171,8 @@ func parameterValues(document *tree.Node) map[string]*tree.Node {
 		return nil
 	}
 	for _, item := range document.Items() {
-		if name := item.String("ParameterKey"); name != "" {
+		name := item.String("ParameterKey")
+		if name != "" {
 			set(name, item.Get("ParameterValue"))
 		}
 	}

@@ -109,7 +109,8 @@ func (r *Repository) gitDirMatches(pattern, file string, fold func(string) strin
 // user came to a repository, which may lead through a link, and only the real one is known here.
 func withoutLeadingLinks(pattern string) string {
 	literal := pattern
-	if wildcard := strings.IndexAny(pattern, "*?["); wildcard >= 0 {
+	wildcard := strings.IndexAny(pattern, "*?[")
+	if wildcard >= 0 {
 		literal = pattern[:wildcard]
 	}
 	dir, _ := filepath.Split(literal)

@@ -101,7 +101,8 @@ func logicalLines(text string) []logicalLine {
 		if continued {
 			continue
 		}
-		if code := joined.String(); strings.TrimSpace(code) != "" {
+		code := joined.String()
+		if strings.TrimSpace(code) != "" {
 			lines = append(lines, logicalLine{code, number})
 		}
 		joined.Reset()

@@ -1,6 +1,10 @@
 package git
 
-import "strings"
+import (
+	"strings"
+
+	"trustmap/internal/table"
+)
 
 // glob is one of git's wildcard patterns, split at its slashes. Libraries lack its [[:alpha:]] classes, and read
 // braces as alternatives.
@@ -87,6 +91,20 @@ func elementLength(pattern string) int {
 		return length
 	}
 	return min(1, len(pattern))
+}
+
+// longestLiteral returns the longest run of a pattern that stands for itself.
+func longestLiteral(pattern string) string {
+	longest := ""
+	for pattern != "" {
+		literal := table.Before(pattern, `*?[\`)
+		if len(literal) > len(longest) {
+			longest = literal
+		}
+		pattern = pattern[len(literal):]
+		pattern = pattern[elementLength(pattern):]
+	}
+	return longest
 }
 
 func matchesByte(element string, c byte) bool {

@@ -26,7 +26,8 @@ func (c clone) commitAs(authors ...string) {
 
 func (c clone) checkDomains(situation string, want ...string) {
 	c.t.Helper()
-	if got := c.open().AuthorDomains(); !slices.Equal(got, want) {
+	got := c.open().AuthorDomains()
+	if !slices.Equal(got, want) {
 		c.t.Errorf("%s: got %q, want %q", situation, got, want)
 	}
 }
@@ -34,12 +35,15 @@ func (c clone) checkDomains(situation string, want ...string) {
 func TestHeadIsWhereGitSaysItIs(t *testing.T) {
 	for _, format := range []string{"sha1", "sha256"} {
 		c := newClone(t, "--object-format="+format)
-		if r := c.open(); r.Commit != "" || r.Detached || r.Branch != "main" || r.IsSparse() {
+		r := c.open()
+		if r.Commit != "" || r.Detached || r.Branch != "main" || r.IsSparse() {
 			t.Errorf("a new repository is %+v", r)
 		}
-		for _, step := range []string{"commit --allow-empty -m a", "pack-refs --all", "commit --allow-empty -m b", "switch --detach"} {
+		const commit = "commit --allow-empty -m a"
+		for _, step := range []string{commit, "pack-refs --all", commit, "switch --detach"} {
 			c.git(step)
-			if r := c.open(); r.Commit != c.git("rev-parse HEAD") || r.Detached != (step == "switch --detach") {
+			r := c.open()
+			if r.Commit != c.git("rev-parse HEAD") || r.Detached != (step == "switch --detach") {
 				t.Errorf("after git %s it is %+v", step, r)
 			}
 		}
@@ -57,7 +61,8 @@ func TestAHeadThatLeadsNowhereGivesNoCommit(t *testing.T) {
 	id := strings.Repeat("ab", 20)
 	for _, head := range []string{"ref: HEAD", "ref: ../outside", reftableStub, "nonsense"} {
 		scratch.Write(t, home, files{".git/HEAD": head, "outside": id})
-		if r := CurrentUser().Open(home); r.Commit != "" || r.Branch != "" || r.Detached {
+		r := CurrentUser().Open(home)
+		if r.Commit != "" || r.Branch != "" || r.Detached {
 			t.Errorf("%q gives %+v", head, r)
 		}
 	}

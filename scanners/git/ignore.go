@@ -77,10 +77,7 @@ func newIgnoreRule(pattern string) ignoreRule {
 		rule.path = newGlob(strings.TrimPrefix(pattern, "/"))
 		rule.name = rule.path[len(rule.path)-1]
 	}
-	rule.literal = strings.TrimLeft(rule.name, "*")
-	if wildcard := strings.IndexAny(rule.literal, `*?[\`); wildcard >= 0 {
-		rule.literal = rule.literal[:wildcard]
-	}
+	rule.literal = longestLiteral(rule.name)
 	return rule
 }
 

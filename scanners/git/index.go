@@ -45,7 +45,8 @@ func (r *Repository) tracked() trackedPaths {
 }
 
 func (r *Repository) hashSize() int {
-	if format, _ := r.last("extensions", "objectformat"); format == "sha256" {
+	format, _ := r.last("extensions", "objectformat")
+	if format == "sha256" {
 		return 32
 	}
 	return 20

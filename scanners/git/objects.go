@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -136,7 +137,8 @@ func (p *pack) seek(offset int64) (*packfile.ObjectHeader, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.file, p.scanner = file, packfile.NewScanner(file)
+		p.file = file
+		p.scanner = packfile.NewScanner(io.NewSectionReader(file, 0, math.MaxInt64)) // which seeks without a system call
 	}
 	return p.scanner.SeekObjectHeader(offset)
 }

@@ -51,18 +51,26 @@ func TestRemotesAreSpeltOutAsGitAndSSHWould(t *testing.T) {
 		"a shorthand like a host": {
 			files{own: origin("work.dev:pay/shop") + "[url \"git@github.com:acme/\"]\ninsteadOf = work.dev:pay/\n"}, shop,
 		},
-		"a mirror":                 {files{own: origin("https://github.com/acme/shop"), ".gitconfig": mirror}, shop},
-		"a mirror of a bare host":  {files{own: origin("github.com:acme/shop"), ".gitconfig": mirror}, shop},
-		"a mirror of an own forge": {files{own: origin("https://git.acme.com/a/b"), ".gitconfig": mirror}, "origin git.acme.com/a/b"},
+		"a mirror":                {files{own: origin("https://github.com/acme/shop"), ".gitconfig": mirror}, shop},
+		"a mirror of a bare host": {files{own: origin("github.com:acme/shop"), ".gitconfig": mirror}, shop},
+		"a mirror of an own forge": {
+			files{own: origin("https://git.acme.com/a/b"), ".gitconfig": mirror}, "origin git.acme.com/a/b",
+		},
 		"an includeIf that holds": {
 			files{own: aliased, ".config/git/config": includeIf("gitdir:~/src/", "~/work"), "work": shorthand}, shop,
 		},
-		"an includeIf in any case": {files{own: aliased, ".gitconfig": includeIf("gitdir/i:SRC/", "work"), "work": shorthand}, shop},
+		"an includeIf in any case": {
+			files{own: aliased, ".gitconfig": includeIf("gitdir/i:SRC/", "work"), "work": shorthand}, shop,
+		},
 		"an includeIf on the URL": {
 			files{own: aliased, ".gitconfig": includeIf("hasconfig:remote.*.url:work:*", "work"), "work": shorthand}, shop,
 		},
-		"an includeIf that does not": {files{own: aliased, ".gitconfig": includeIf("gitdir:~/x/", "work"), "work": shorthand}, ""},
-		"an includeIf on no branch":  {files{own: aliased, ".gitconfig": includeIf("onbranch:**", "work"), "work": shorthand}, ""},
+		"an includeIf that does not": {
+			files{own: aliased, ".gitconfig": includeIf("gitdir:~/x/", "work"), "work": shorthand}, "",
+		},
+		"an includeIf on no branch": {
+			files{own: aliased, ".gitconfig": includeIf("onbranch:**", "work"), "work": shorthand}, "",
+		},
 		"a cycle of includes": {
 			files{own: aliased, ".gitconfig": "[include]\npath = .gitconfig\npath = .gitconfig\n" + shorthand}, shop,
 		},
@@ -70,7 +78,9 @@ func TestRemotesAreSpeltOutAsGitAndSSHWould(t *testing.T) {
 		"a push URL elsewhere": {
 			files{own: origin(scratch.Origin) + "pushurl = git@github.com:me/shop"}, shop + ", origin (push) github.com/me/shop",
 		},
-		"a pushInsteadOf": {files{own: origin("https://github.com/acme/shop") + pushRule}, shop + ", origin (push) github.com/me/shop"},
+		"a pushInsteadOf": {
+			files{own: origin("https://github.com/acme/shop") + pushRule}, shop + ", origin (push) github.com/me/shop",
+		},
 		"a push URL before pushInsteadOf": {
 			files{own: origin("https://github.com/acme/shop") + "pushurl = " + scratch.Origin + "\n" + pushRule}, shop,
 		},
@@ -98,7 +108,8 @@ func TestRemotesAreSpeltOutAsGitAndSSHWould(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			home := newHome(t)
 			scratch.Write(t, home, c.files)
-			if got := remotesIn(home); got != c.want {
+			got := remotesIn(home)
+			if got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
@@ -113,10 +124,13 @@ func TestIncludesAreFoundThroughLinks(t *testing.T) {
 		"[include]\npath = ../work\n",
 	} {
 		home := newHome(t)
-		scratch.Write(t, home, files{own: origin("work:shop"), "dotfiles/git/config": config, "dotfiles/work": shorthand, ".config/x": ""})
+		scratch.Write(t, home, files{
+			own: origin("work:shop"), "dotfiles/git/config": config, "dotfiles/work": shorthand, ".config/x": "",
+		})
 		link(t, "src", filepath.Join(home, "work"))
 		link(t, "../dotfiles/git", filepath.Join(home, ".config", "git"))
-		if got := remotesIn(home); got != shop {
+		got := remotesIn(home)
+		if got != shop {
 			t.Errorf("%q gives %q", config, got)
 		}
 	}
@@ -128,7 +142,8 @@ func TestTheSystemsConfigurationCounts(t *testing.T) {
 	t.Setenv("GIT_CONFIG_SYSTEM", filepath.Join(home, "system"))
 	without := remotesIn(home)
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "0")
-	if with := remotesIn(home); with != shop || without != "" {
+	with := remotesIn(home)
+	if with != shop || without != "" {
 		t.Errorf("got %q with it and %q without", with, without)
 	}
 }
@@ -176,7 +191,8 @@ func TestWhatHidesAnOrgIsReported(t *testing.T) {
 	} {
 		home := newHome(t)
 		scratch.Write(t, home, files{".git/config": config, ".ssh/config": "Host known\nHostName github.com\n"})
-		if got := fmt.Sprint(CurrentUser().Open(home).Broken); !strings.Contains(got, want) {
+		got := fmt.Sprint(CurrentUser().Open(home).Broken)
+		if !strings.Contains(got, want) {
 			t.Errorf("%q gives %q, want %q", config, got, want)
 		}
 	}

@@ -15,8 +15,9 @@ import (
 // name. It is false for any other name, and for an alias of a host that cannot be trusted whole, such as github.com.
 func (u *User) SSHHost(name string) (target.Target, bool) {
 	alias := target.FromSSHAlias(name)
+	isName := func(pattern *ssh_config.Pattern) bool { return pattern.String() == name }
 	isNamed := func(host *ssh_config.Host) bool {
-		return slices.ContainsFunc(host.Patterns, func(p *ssh_config.Pattern) bool { return p.String() == name }) && host.Matches(name)
+		return slices.ContainsFunc(host.Patterns, isName) && host.Matches(name)
 	}
 	if !alias.Valid() || !slices.ContainsFunc(u.ssh().Hosts, isNamed) {
 		return target.Target{}, false

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -29,15 +30,9 @@ func (r *Repository) Files(want Filter) (files []string, unreadable []finding.Sk
 	w.folder("", r.baseRules(), false)
 	_ = w.group.Wait() // no task returns an error
 	slices.Sort(w.files)
-	w.links = slices.DeleteFunc(w.links, func(link string) bool {
-		real, err := filepath.EvalSymlinks(filepath.Join(r.Root, link))
-		inside, _ := filepath.Rel(r.Root, real)
-		_, shown := slices.BinarySearch(w.files, filepath.ToSlash(inside))
-		return err != nil || !shown
-	})
-	w.files = append(w.files, w.links...)
-	slices.Sort(w.files)
-	return w.files, w.unreadable
+	files = slices.Concat(w.files, slices.DeleteFunc(w.links, w.leadsElsewhere))
+	slices.Sort(files)
+	return files, w.unreadable
 }
 
 type walk struct {
@@ -51,37 +46,45 @@ type walk struct {
 	unreadable   []finding.Skipped
 }
 
+// leadsElsewhere reports whether a link leads to none of the walk's files, which must be sorted.
+func (w *walk) leadsElsewhere(link string) bool {
+	resolved, err := filepath.EvalSymlinks(filepath.Join(w.root, link))
+	if err != nil {
+		return true
+	}
+	inside, _ := filepath.Rel(w.root, resolved) // empty on another drive
+	_, shown := slices.BinarySearch(w.files, filepath.ToSlash(inside))
+	return !shown
+}
+
 // folder lists dir, which is empty or ends in a slash. In an ignored folder only what is tracked is shown.
 func (w *walk) folder(dir string, rules *ignoreRules, ignored bool) {
 	entries, err := os.ReadDir(filepath.Join(w.root, dir))
 	if err != nil {
 		w.skip(dir, err)
 	}
-	for _, entry := range entries {
-		if entry.Name() == ".git" && dir != "" {
-			return
-		}
+	if dir != "" && find(entries, ".git") != nil {
+		return
 	}
-	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".gitignore" && e.Type().IsRegular() }) {
-		if rules, err = rules.with(filepath.Join(w.root, dir, ".gitignore"), dir); err != nil {
+	own := find(entries, ".gitignore")
+	if own != nil && own.Type().IsRegular() {
+		rules, err = rules.with(filepath.Join(w.root, dir, ".gitignore"), dir)
+		if err != nil {
 			w.skip(dir+".gitignore", err)
 			ignored = true // without its rules, any untracked file here may be an ignored one
 		}
 	}
 	var files, links []string
 	for _, entry := range entries {
-		path, isDir := dir+entry.Name(), entry.IsDir()
-		if entry.Name() == ".git" || isDir && !w.want.Folder(path) || !isDir && !w.want.File(path) {
+		path := dir + entry.Name()
+		if !w.wants(path, entry) {
 			continue
 		}
-		hidden := ignored || rules.ignores(path, isDir)
+		hidden := ignored || rules.ignores(path, entry.IsDir())
 		switch {
-		case hidden && !w.tracked().holds(path, isDir):
-		case isDir:
-			visit := func() error { w.folder(path+"/", rules, hidden); return nil }
-			if !w.group.TryGo(visit) {
-				_ = visit()
-			}
+		case hidden && !w.tracked().holds(path, entry.IsDir()):
+		case entry.IsDir():
+			w.enter(path+"/", rules, hidden)
 		case entry.Type().IsRegular():
 			files = append(files, path)
 		case entry.Type()&fs.ModeSymlink != 0:
@@ -90,14 +93,44 @@ func (w *walk) folder(dir string, rules *ignoreRules, ignored bool) {
 	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	w.files, w.links = append(w.files, files...), append(w.links, links...)
+	w.files = append(w.files, files...)
+	w.links = append(w.links, links...)
+}
+
+// find returns the entry of a name among sorted ones, or nil.
+func find(entries []fs.DirEntry, name string) fs.DirEntry {
+	byName := func(entry fs.DirEntry, name string) int { return strings.Compare(entry.Name(), name) }
+	i, found := slices.BinarySearchFunc(entries, name, byName)
+	if !found {
+		return nil
+	}
+	return entries[i]
+}
+
+func (w *walk) wants(path string, entry fs.DirEntry) bool {
+	switch {
+	case entry.Name() == ".git":
+		return false
+	case entry.IsDir():
+		return w.want.Folder(path)
+	}
+	return w.want.File(path)
+}
+
+// enter lists a folder on another core if one is free, and else on this one.
+func (w *walk) enter(dir string, rules *ignoreRules, ignored bool) {
+	started := w.group.TryGo(func() error {
+		w.folder(dir, rules, ignored)
+		return nil
+	})
+	if !started {
+		w.folder(dir, rules, ignored)
+	}
 }
 
 func (w *walk) skip(path string, err error) {
+	skipped := finding.Skipped{File: cmp.Or(strings.TrimSuffix(path, "/"), "."), Reason: textfile.Cause(err).Error()}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	if path == "" {
-		path = "./"
-	}
-	w.unreadable = append(w.unreadable, finding.Skipped{File: strings.TrimSuffix(path, "/"), Reason: textfile.Cause(err).Error()})
+	w.unreadable = append(w.unreadable, skipped)
 }

@@ -17,7 +17,8 @@ func (c clone) checkWalk(situation string) {
 	c.t.Helper()
 	want := strings.FieldsFunc(c.git("ls-files -z --cached --others --exclude-standard"), func(c rune) bool { return c == 0 })
 	slices.Sort(want)
-	if got, _ := c.open().Files(everything); !slices.Equal(got, want) {
+	got, _ := c.open().Files(everything)
+	if !slices.Equal(got, want) {
 		c.t.Errorf("%s:\n got %q\nwant %q", situation, got, want)
 	}
 }
@@ -74,7 +75,8 @@ func TestAFileThatLeftASplitIndexIsIgnoredAgain(t *testing.T) {
 
 func TestRandomPatternsIgnoreWhatGitIgnores(t *testing.T) {
 	c := newClone(t)
-	pieces := strings.Fields(`a b a b * * ? / / /**/ **/ [ab] [!a] [^b] []a] [a-] [a-c] [\]] [a/] [[:digit:]] [![:alpha:]-] [ ] \ \* - 1 !`)
+	pieces := strings.Fields(`a b a b * * ? / / /**/ **/ [ab] [!a] [^b] []a] [a-] [a-c] [\]] [a/]
+		[[:digit:]] [![:alpha:]-] [ ] \ \* - 1 !`)
 	random := rand.New(rand.NewPCG(1, 1))
 	for dir := range 150 {
 		var pattern strings.Builder
@@ -96,11 +98,14 @@ func TestLinksAreFollowedOnlyToFilesThatGitShows(t *testing.T) {
 	dir := scratch.Repository(t, files{
 		".gitignore": ".env\n", ".env": "x", "shared.tf": "x", "nested/.git/HEAD": "x", "nested/a.tf": "x",
 	})
-	links := files{"in.tf": "shared.tf", "out.tf": filepath.Join(home, "outside.tf"), "ignored.env": ".env", "loop": ".", "dir": home}
+	links := files{
+		"in.tf": "shared.tf", "out.tf": filepath.Join(home, "outside.tf"), "ignored.env": ".env", "loop": ".", "dir": home,
+	}
 	for at, to := range links {
 		link(t, to, filepath.Join(dir, at))
 	}
-	if got, _ := CurrentUser().Open(dir).Files(everything); !slices.Equal(got, []string{".gitignore", "in.tf", "shared.tf"}) {
+	got, _ := CurrentUser().Open(dir).Files(everything)
+	if !slices.Equal(got, []string{".gitignore", "in.tf", "shared.tf"}) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -130,7 +135,8 @@ func FuzzIndex(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string) {
 		scratch.Write(t, dir, files{"index": content})
 		clearDeleted(make([]string, 100), &cursor{rest: []byte(content)})
-		if paths := (&Repository{gitDir: dir}).tracked(); len(paths)*len(entry) > len(content) {
+		paths := (&Repository{gitDir: dir}).tracked()
+		if len(paths)*len(entry) > len(content) {
 			t.Fatalf("%q gives %q", content, paths)
 		}
 	})

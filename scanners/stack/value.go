@@ -81,6 +81,9 @@ func Or(values []*tree.Node) *tree.Node {
 func Equal(a, b *tree.Node) *tree.Node {
 	switch {
 	case IsExact(a) && IsExact(b):
+		if a.Text != b.Text && strings.EqualFold(a.Text, b.Text) {
+			return Unknown() // YAML's True is true, and a text is not
+		}
 		return Bool(a.Text == b.Text)
 	case IsUnknown(a) || IsUnknown(b):
 		return Unknown()

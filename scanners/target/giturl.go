@@ -22,7 +22,7 @@ func SplitGitURL(text string) GitURL {
 		if u.Scheme == "file" {
 			return GitURL{}
 		}
-		return GitURL{before(u.Hosts[0], ":"), u.Path, u.Scheme == "ssh"}
+		return GitURL{table.Before(u.Hosts[0], ":"), u.Path, u.Scheme == "ssh"}
 	}
 	if user, rest, ok := strings.Cut(text, "@"); ok && !strings.Contains(user, "/") && strings.Contains(rest, ":") {
 		text = rest
@@ -50,9 +50,9 @@ func (r Address) String() string { return strings.TrimSuffix(r.Org.Name+"/"+r.Pa
 // Address returns the org and the repository that the URL names. The org is not valid where the host is shared
 // and the path names no tenant.
 func (u GitURL) Address() Address {
-	path, _, _ := strings.Cut(strings.Trim(before(u.Path, "?#"), "/"), "//") // after which Terraform names a folder
+	path, _, _ := strings.Cut(strings.Trim(table.Before(u.Path, "?#"), "/"), "//") // after which Terraform names a folder
 	path = strings.TrimPrefix(path, "~/")
-	if secret.IsToken(before(path, "/")) {
+	if secret.IsToken(table.Before(path, "/")) {
 		return Address{}
 	}
 	path = lower(path)

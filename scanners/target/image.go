@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/distribution/reference"
+
+	"trustmap/internal/table"
 )
 
 // FromImage returns the registry of an image reference. All after the tenant may be unknown, as in
@@ -24,7 +26,7 @@ func FromImage(text string) Target {
 		}
 		return registry
 	}
-	ref, err := reference.ParseNormalizedNamed(strings.ReplaceAll(before(text, ":@"), Unknown, "x"))
+	ref, err := reference.ParseNormalizedNamed(strings.ReplaceAll(table.Before(text, ":@"), Unknown, "x"))
 	// Docker Hub has exactly two levels; a deeper name belongs to a registry that is given elsewhere.
 	if err != nil || strings.Count(reference.Path(ref), "/") != 1 {
 		return Target{}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"trustmap/internal/table"
 )
 
 // ErrNotATarget does not repeat the text, which may hold a credential.
@@ -50,11 +52,12 @@ func parse(text string) Target {
 // fromAddress reads a URL, or a host with or without a path.
 func fromAddress(text string) Target {
 	url, t := SplitURL(text), FromURL(text)
-	path := strings.Trim(before(url.Path, "?#"), "/")
+	path := strings.Trim(table.Before(url.Path, "?#"), "/")
 	if t.Kind != Domain || path == "" || t.IsWildcard() {
 		return t
 	}
-	if tenant := tenantOfPage(url.Hosts[0], path); tenant.Valid() {
+	tenant := tenantOfPage(url.Hosts[0], path)
+	if tenant.Valid() {
 		return tenant
 	}
 	if t.Refusal() != "" || isSite(t.Name) {
@@ -69,7 +72,7 @@ func fromAddress(text string) Target {
 // belowOwnHost reads a path on a host that is no known service. On a forge it gives the org. A single word without a
 // scheme is a name, and is kept. Any other path is a page, and stands for its host.
 func belowOwnHost(host Target, path string, isBare bool) Target {
-	name, first := host.Name+"/"+path, before(path, "/")
+	name, first := host.Name+"/"+path, table.Before(path, "/")
 	isName := isBare && groupOn(host.Name, strings.Split(path, "/")).Name == name
 	if isName && !isNoForge(host.Name, first) {
 		return Target{name, SourceControl}
@@ -78,7 +81,7 @@ func belowOwnHost(host Target, path string, isBare bool) Target {
 		return named(Domain, name)
 	}
 	org := GitURL{Host: host.Name, Path: path + "/x"}.Address().Org
-	if org.Valid() && forgeLabels().Has(before(host.Name, ".-")) && !reservedPaths().Has(first) {
+	if org.Valid() && forgeLabels().Has(table.Before(host.Name, ".-")) && !reservedPaths().Has(first) {
 		return org
 	}
 	return host
@@ -91,7 +94,8 @@ func ParseTrusted(text string) (Target, error) {
 	if err != nil {
 		return Target{}, err
 	}
-	if refusal := t.Refusal(); refusal != "" {
+	refusal := t.Refusal()
+	if refusal != "" {
 		return Target{}, fmt.Errorf("%s is never trusted: it is %s", t.Name, refusal)
 	}
 	if strings.Contains(text, "/") && t.Name == t.Host() && isSite(t.Name) {

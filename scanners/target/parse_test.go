@@ -52,8 +52,10 @@ func TestAValueIsTrustedAsTypedOrNarrowed(t *testing.T) {
 func TestARefusalGivesItsReason(t *testing.T) {
 	for reason, texts := range map[string]string{
 		"many customers": `https://trello.com/b/1/plan https://buildkite.com https://buildkite.com/docs/agent sentry.io/issues
-			https://app.datadoghq.com/dashboard/1 https://us.sentry.io/api https://notion.so/Plan-0a1b2c3d4e5f60718293a4b5c6d7e8f9`,
-		string(SharedHost):   "https://www.npmjs.com/package/left-pad git.code.sf.net/p rsync.net ccr.ccs.tencentyun.com f.feedz.io",
+			https://app.datadoghq.com/dashboard/1 https://us.sentry.io/api
+			https://notion.so/Plan-0a1b2c3d4e5f60718293a4b5c6d7e8f9`,
+		string(SharedHost): `https://www.npmjs.com/package/left-pad git.code.sf.net/p rsync.net
+			ccr.ccs.tencentyun.com f.feedz.io`,
 		string(DropSite):     "ttl.sh ttl.sh/shop",
 		string(PublicSubnet): "0.0.0.0/0 203.0.113.0/24 10.0.0.0/7 192.168.0.0/15 169.254.0.0/16 127.0.0.0/8",
 		string(HugeSubnet):   "10.0.0.0/8",
@@ -75,7 +77,8 @@ func TestEveryPageGivesItsTenant(t *testing.T) {
 		}
 		start := "https://" + strings.TrimSuffix(row.Word, "@")
 		got, err := ParseTrusted(start + "tillworks/more")
-		if again, _ := ParseTrusted(got.Name); again != got || got.Identity().Label != "tillworks" {
+		again, _ := ParseTrusted(got.Name)
+		if again != got || got.Identity().Label != "tillworks" {
 			t.Errorf("%s gives %v and then %v, %v", row.Word, got, again, err)
 		}
 		if whole, err := ParseTrusted(start); err == nil {
@@ -99,7 +102,8 @@ func TestADomainMustHaveOneOwner(t *testing.T) {
 	checkNames(t, func(text string) Target { domain, _ := ParseDomain(text); return domain }, map[string]string{
 		"Tillworks.io.": "tillworks.io", "*.corp.acme.co.uk": "corp.acme.co.uk", "acme.internal": "acme.internal",
 		"acme.herokuapp.com": "acme.herokuapp.com",
-		"com":                "", "co.uk": "", "herokuapp.com": "", "amazonaws.com": "", "github.com": "", "acme.ngrok.io": "", "ca.gov": "",
+		"com":                "", "co.uk": "", "herokuapp.com": "", "amazonaws.com": "",
+		"github.com": "", "acme.ngrok.io": "", "ca.gov": "",
 		"10.0.0.7": "", "acme.com/shop": "", "https://acme.com": "", "me@acme.com": "", "acme": "", "": "",
 	})
 }

@@ -84,7 +84,8 @@ func (p *Platform) readRow(row table.Row) {
 		p.folders = strings.Split(strings.Trim(folders, "{}"), ",")
 	}
 	p.ending = host
-	if star := strings.LastIndexByte(host, '*'); star >= 0 {
+	star := strings.LastIndexByte(host, '*')
+	if star >= 0 {
 		_, p.ending, _ = strings.Cut(host[star:], ".")
 	}
 	switch row.Section {
@@ -150,7 +151,7 @@ func (p *Platform) tenantInPath(host, path string) Target {
 
 // cutTenant returns the tenant as it is written, and the folder before it, with its slash.
 func (p *Platform) cutTenant(host, path string) (tenant, folder string) {
-	path = strings.TrimLeft(before(path, "?#:"), "/")
+	path = strings.TrimLeft(table.Before(path, "?#:"), "/")
 	if strings.Contains(host, "ssh.") {
 		path = strings.TrimPrefix(path, "v3/")
 	}
@@ -160,11 +161,11 @@ func (p *Platform) cutTenant(host, path string) (tenant, folder string) {
 	first, rest, _ := strings.Cut(path, "/")
 	switch {
 	case slices.Contains(p.folders, first):
-		return before(rest, "/"), first + "/"
+		return table.Before(rest, "/"), first + "/"
 	case p.folders != nil:
 		return "", ""
 	case secret.IsFeedToken(host, first):
-		return before(rest, "/"), ""
+		return table.Before(rest, "/"), ""
 	}
 	return first, ""
 }

@@ -38,19 +38,20 @@ var pages = sync.OnceValue(func() []page {
 
 // tenantOfPage returns the tenant that an address names on a known site, as in buildkite.com/acme/shop.
 func tenantOfPage(host, path string) Target {
-	address := strings.TrimPrefix(CleanHost(host), "www.") + "/" + before(path, "?#")
+	address := strings.TrimPrefix(CleanHost(host), "www.") + "/" + table.Before(path, "?#")
 	i := slices.IndexFunc(pages(), func(p page) bool { return strings.HasPrefix(lower(address), p.start) })
 	if i < 0 {
 		return Target{}
 	}
 	found := pages()[i]
-	written := before(address[len(found.start):], "/%")
+	written := table.Before(address[len(found.start):], "/%")
 	tenant := lower(written)
 	if !IsLabel(tenant) || reservedPaths().Has(tenant) || ownPages().Has(tenant) || secret.IsToken(written) {
 		return Target{}
 	}
 	name := found.knownAs + tenant
-	if onPlatform := FromURL(name); onPlatform.Name == name {
+	onPlatform := FromURL(name)
+	if onPlatform.Name == name {
 		return onPlatform
 	}
 	if strings.HasSuffix(found.knownAs, "@") {
@@ -79,7 +80,7 @@ func isSite(host string) bool {
 // isNoForge reports whether a host or the word after it shows that the two are no org, as api.acme.com/v1 is none.
 func isNoForge(host, word string) bool {
 	isVersion := strings.HasPrefix(word, "v") && isDigits(word[1:])
-	words := table.Split(before(host, "."))
+	words := table.Split(table.Before(host, "."))
 	if forgeLabels().Has(words...) {
 		return isVersion || word == "api"
 	}

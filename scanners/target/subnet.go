@@ -4,6 +4,8 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+
+	"trustmap/internal/table"
 )
 
 // widestSubnet is the shortest prefix that can be trusted.
@@ -16,7 +18,7 @@ func (t Target) IsSubnet() bool {
 }
 
 func parseSubnet(text string) (netip.Prefix, bool) {
-	if !isAddress(before(text, "/")) {
+	if !isAddress(table.Before(text, "/")) {
 		return netip.Prefix{}, false
 	}
 	subnet, err := netip.ParsePrefix(text)

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"trustmap/internal/secret"
+	"trustmap/internal/table"
 )
 
 // Kind is the sort of destination.
@@ -110,7 +111,7 @@ func (t Target) Identity() Identity {
 		return Identity{platform, tenant[start:], host[start:]}
 	}
 	domain := registrable(host)
-	return Identity{Label: before(domain, "."), Domain: domain}
+	return Identity{Label: table.Before(domain, "."), Domain: domain}
 }
 
 // registrable returns the domain that one owner holds, or the host itself if it is a public suffix.
@@ -158,14 +159,6 @@ func lower(text string) string {
 }
 
 func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
-
-// before returns the text up to the first of the marks, or all of it.
-func before(text, marks string) string {
-	if end := strings.IndexAny(text, marks); end >= 0 {
-		return text[:end]
-	}
-	return text
-}
 
 // after returns the text that follows the last mark, or all of it.
 func after(text string, mark byte) string { return text[strings.LastIndexByte(text, mark)+1:] }

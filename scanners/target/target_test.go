@@ -10,7 +10,8 @@ import (
 func checkNames(t *testing.T, read func(string) Target, want map[string]string) {
 	t.Helper()
 	for text, name := range want {
-		if got := read(text).Name; got != name {
+		got := read(text).Name
+		if got != name {
 			t.Errorf("%q gives %q, want %q", text, got, name)
 		}
 	}
@@ -85,7 +86,8 @@ func TestATokenIsNeverATenantOrALabel(t *testing.T) {
 		"https://" + token + ".rpc.acme.com":          "",
 	})
 	for row := range table.Rows(platformTable) {
-		if _, isPlatform := sections[row.Section]; !isPlatform || !strings.HasSuffix(row.Word, "/@") {
+		_, isPlatform := sections[row.Section]
+		if !isPlatform || !strings.HasSuffix(row.Word, "/@") {
 			continue
 		}
 		url := "https://" + strings.NewReplacer("*", "x", "@", token).Replace(row.Word) + "/acme/shop"
@@ -125,15 +127,17 @@ func TestAccountsAreReadOutOfNames(t *testing.T) {
 }
 
 func TestWhatIsNeverTrusted(t *testing.T) {
-	refused := `*.com *.co.uk *.internal co.uk *.herokuapp.com *.amazonaws.com *.eu-west-1.rds.amazonaws.com *.us.auth0.com *.github.com
-		*.s3.amazonaws.com *.ca.gov github.com ghcr.io docker.io/library s3.amazonaws.com hooks.slack.com api.atlassian.net herokuapp.com
+	refused := `*.com *.co.uk *.internal co.uk *.herokuapp.com *.amazonaws.com *.eu-west-1.rds.amazonaws.com *.us.auth0.com
+		*.github.com hooks.slack.com api.atlassian.net herokuapp.com
+		*.s3.amazonaws.com *.ca.gov github.com ghcr.io docker.io/library s3.amazonaws.com
 		acme.ngrok.io webhook.site https://gist.github.com/acme 169.254.169.254 metadata.google.internal s3://acme-* * 0x7f.1`
 	for text := range strings.FieldsSeq(refused) {
 		if got, err := ParseTrusted(text); err == nil {
 			t.Errorf("%s is trusted as %s", text, got.Name)
 		}
 	}
-	allowed := `*.acme.com *.acme.internal *.acme.okta.com acme.slack.com acme.herokuapp.com github.com/acme git.acme.com/platform 10.0.0.7
+	allowed := `*.acme.com *.acme.internal *.acme.okta.com acme.slack.com acme.herokuapp.com github.com/acme
+		git.acme.com/platform 10.0.0.7
 		s3://acme-builds az://acmestore aws:730194826455 gcp:acme-prod 730194826455.dkr.ecr.eu-west-1.amazonaws.com`
 	for text := range strings.FieldsSeq(allowed) {
 		if got, err := ParseTrusted(text); err != nil || got.Name != text {
@@ -148,8 +152,9 @@ func isIdentifier(name string) bool {
 
 // FuzzTarget holds that a target is an identifier, and reads back as itself.
 func FuzzTarget(f *testing.F) {
-	for seed := range strings.FieldsSeq(`https://a:b@api.acme.com:1/x git@github.com:acme/x.git s3://acme ghcr.io/acme/x:1 *.acme.com
-		arn:aws:s3:::b1x 0.git ghcr.io/a.git/b 10.0.0.0/16 ssh://box a.com/git/srv/b/c git.code.sf.net/p/a buildkite.com/a jsr.io/@a`) {
+	for seed := range strings.FieldsSeq(`https://a:b@api.acme.com:1/x git@github.com:acme/x.git s3://acme ghcr.io/acme/x:1
+		*.acme.com arn:aws:s3:::b1x 0.git ghcr.io/a.git/b 10.0.0.0/16 ssh://box a.com/git/srv/b/c git.acme.com/a#b
+		git.code.sf.net/p/a buildkite.com/a jsr.io/@a`) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -173,7 +178,8 @@ func FuzzGitURL(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, before, after string) {
 		url := "https://first.me:" + before + "hunter2" + after + "@git.acme.com/pay/shop.git"
-		if got := SplitGitURL(url).Address().String(); strings.Contains(got, "hunter2") || !isIdentifier(got) {
+		got := SplitGitURL(url).Address().String()
+		if strings.Contains(got, "hunter2") || !isIdentifier(got) {
 			t.Fatalf("%q gives %q", url, got)
 		}
 	})

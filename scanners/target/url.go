@@ -1,6 +1,10 @@
 package target
 
-import "strings"
+import (
+	"strings"
+
+	"trustmap/internal/table"
+)
 
 // URL is an address without its credentials.
 type URL struct {
@@ -18,7 +22,7 @@ func SplitURL(text string) URL {
 	}
 	scheme = lower(scheme[strings.LastIndexAny(scheme, "+:")+1:])
 	rest = withoutCredentials(rest)
-	hosts := before(rest, hostEnds)
+	hosts := table.Before(rest, hostEnds)
 	return URL{scheme, strings.Split(hosts, ","), strings.TrimPrefix(rest[len(hosts):], "/")}
 }
 
@@ -28,7 +32,7 @@ const hostEnds = `/?#;\`
 // withoutCredentials also allows for a password that holds a separator, as in user:pass/word@host. An @ after a
 // sound host ends no password if it is in a query, or if no host follows it, as in host:5000/image@sha256:...
 func withoutCredentials(rest string) string {
-	end := len(before(rest, hostEnds))
+	end := len(table.Before(rest, hostEnds))
 	at := strings.LastIndexByte(rest, '@')
 	plain := rest[strings.LastIndexByte(rest[:end], '@')+1:]
 	switch {
@@ -47,7 +51,7 @@ func withoutCredentials(rest string) string {
 }
 
 func startsWithHost(text string) bool {
-	return CleanHost(before(text, hostEnds+",")) != ""
+	return CleanHost(table.Before(text, hostEnds+",")) != ""
 }
 
 var bucketSchemes = map[string]string{"s3": "s3", "s3a": "s3", "s3n": "s3", "gs": "gs", "gcs": "gs", "r2": "r2", "az": "az"}
@@ -75,7 +79,8 @@ func (u URL) Targets() []Target {
 
 // FromURL returns the first target in a URL, or in a host and path without a scheme.
 func FromURL(text string) Target {
-	if targets := SplitURL(text).Targets(); len(targets) > 0 {
+	targets := SplitURL(text).Targets()
+	if len(targets) > 0 {
 		return targets[0]
 	}
 	return Target{}

@@ -1,7 +1,6 @@
 package azure
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -26,7 +25,8 @@ func FromARM(document *tree.Node) *Template {
 	t := &Template{symbols: map[string]*expr{}}
 	for _, p := range document.Get("parameters").Items() {
 		declared := parameter{name: p.Key, symbol: parameterPrefix + strings.ToLower(p.Key), line: p.Line}
-		if fallback := p.Get("defaultValue"); fallback != nil {
+		fallback := p.Get("defaultValue")
+		if fallback != nil {
 			declared.fallback, declared.line = armValue(fallback), fallback.Line
 		}
 		if !strings.EqualFold(p.String("type"), "array") {
@@ -44,12 +44,14 @@ func FromARM(document *tree.Node) *Template {
 func (t *Template) addResources(resources *tree.Node, parent declaration) {
 	for _, resource := range resources.Items() {
 		d := declaration{symbol: fmt.Sprint("resource:", len(t.deployed)), condition: parent.condition}
-		if condition := resource.Get("condition"); condition != nil {
+		condition := resource.Get("condition")
+		if condition != nil {
 			d.condition = call("and", parent.condition, armValue(condition))
 		}
 		d.core = armResource(resource, parent)
 		d.value = node(opWhen, d.condition, d.core)
-		if loop := resource.Get("copy"); loop != nil {
+		loop := resource.Get("copy")
+		if loop != nil {
 			d.value = armLoop(loop, d.value)
 			d.value.names = append(d.value.names, indexPrefix) // copyIndex() needs no name here
 		}
@@ -124,8 +126,8 @@ func armMembers(object *tree.Node) []*expr {
 			continue
 		}
 		for _, loop := range child.Children {
-			input := loop.Get("input")
-			members = append(members, member(literal(loop.String("name")), armLoop(loop, armValue(input)), cmp.Or(input, loop).Line))
+			items := armLoop(loop, armValue(loop.Get("input")))
+			members = append(members, member(literal(loop.String("name")), items, loop.Line))
 		}
 	}
 	return members
@@ -134,7 +136,8 @@ func armMembers(object *tree.Node) []*expr {
 // armLoop goes over the numbers below a count, so that its item is its index too.
 func armLoop(loop *tree.Node, body *expr) *expr {
 	numbers := call("range", literal("0"), armValue(loop.Get("count")))
-	return &expr{op: opLoop, names: []string{indexPrefix + strings.ToLower(loop.String("name"))}, operands: []*expr{numbers, body}}
+	index := indexPrefix + strings.ToLower(loop.String("name"))
+	return &expr{op: opLoop, names: []string{index}, operands: []*expr{numbers, body}}
 }
 
 // armText reads a text, which is an expression if it stands in brackets.

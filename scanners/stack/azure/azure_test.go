@@ -61,12 +61,15 @@ func TestExpressionsGiveTheirValueOrNone(t *testing.T) {
 		{`first(filter(['a', 'b'], x => x == 'b' || x == open))`, "?"},
 		{`first(sort(['b', 'a'], (a, b) => a < b))`, "?"},
 		{`[contains(names, 'a')][?0]`, "true"},
-		{`'${contains(['a'], 'b')} ${contains('abc', 'b')} ${empty([])} ${empty(null)} ${empty('a')}'`, "false true true true false"},
+		{`'${contains(['a'], 'b')} ${contains('abc', 'b')}'`, "false true"},
+		{`'${empty([])} ${empty(null)} ${empty('a')}'`, "true true false"},
+		{`'True' == 'true'`, "?"},
 		{`'${startsWith('Abc', 'a')} ${endsWith('abc', 'b')}'`, "true false"},
 		{`sys.toLower(toUpper(trim(' a ')))`, "a"},
 		{`names.toLower('A')`, "?"},
 		{`replace('a-b-c', '-', '')`, "abc"},
-		{`'${take('abcd', 2)} ${skip('abcd', 9)}${substring('abcd', 1, 2)} ${substring('abcd', 3)} ${padLeft(7, 3, '0')}'`, "ab bc d 007"},
+		{`'${take('abcd', 2)} ${skip('abcd', 9)}${padLeft(7, 3, '0')}'`, "ab 007"},
+		{`'${substring('abcd', 1, 2)} ${substring('abcd', 3)}'`, "bc d"},
 		{`take('acme${open}', 24)`, "?"},
 		{`split('a.b.${open}', '.')[1]`, "b"},
 		{`split('${open}.b', '.')[1]`, "?"},
@@ -86,14 +89,17 @@ func TestExpressionsGiveTheirValueOrNone(t *testing.T) {
 			continue
 		}
 		outputs, _ := deploy(template)
-		if got := strings.ReplaceAll(stack.TextOf(outputs.Get("it")), target.Unknown, "?"); got != c[1] {
+		got := strings.ReplaceAll(stack.TextOf(outputs.Get("it")), target.Unknown, "?")
+		if got != c[1] {
 			t.Errorf("%s gives %q, want %q", c[0], got, c[1])
 		}
 	}
 }
 
 func TestAFaultGivesItsLine(t *testing.T) {
-	for _, text := range []string{"var a = 'open", "var a = [1", "var a = {b}", "var a = ()", "func f(a string", "resource a b", "var a"} {
+	for _, text := range []string{
+		"var a = 'open", "var a = [1", "var a = {b}", "var a = ()", "func f(a string", "resource a b", "var a",
+	} {
 		if _, err := ParseBicep("// first\n" + text); err == nil || err.Error() != "line 2: not valid Bicep" {
 			t.Errorf("%q gives %v", text, err)
 		}
@@ -101,8 +107,11 @@ func TestAFaultGivesItsLine(t *testing.T) {
 }
 
 func TestARMQuotesAndBracketsAreEscapedByDoubling(t *testing.T) {
-	for text, want := range map[string]string{"[[a]": "[a]", "['it''s ${a}']": "it's ${a}", "[a] b": "[a] b", "['a' 'b']": target.Unknown} {
-		if got := armText(text).text; got != want {
+	for text, want := range map[string]string{
+		"[[a]": "[a]", "['it''s ${a}']": "it's ${a}", "[a] b": "[a] b", "['a' 'b']": target.Unknown,
+	} {
+		got := armText(text).text
+		if got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)
 		}
 	}
@@ -137,7 +146,8 @@ func FuzzBicep(f *testing.F) {
 			}
 			return
 		}
-		if outputs, _ := deploy(template); outputs == nil {
+		outputs, _ := deploy(template)
+		if outputs == nil {
 			t.Fatalf("%q gives no outputs", text)
 		}
 	})
@@ -145,11 +155,13 @@ func FuzzBicep(f *testing.F) {
 
 func FuzzARM(f *testing.F) {
 	f.Add(`{"variables": {"copy": [{"name": "a", "count": 2, "input": "[copyIndex('a')]"}]}, "resources": [{"copy": {"count": 2},
-		"type": "a/b", "name": "[format('{0}', variables('a')[copyIndex()])]", "resources": [{"type": "c", "condition": "[true()]"}]}]}`)
+		"type": "a/b", "name": "[format('{0}', variables('a')[copyIndex()])]",
+		"resources": [{"type": "c", "condition": "[true()]"}]}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		documents, _ := tree.JSON(text)
 		for _, document := range documents {
-			if outputs, _ := deploy(FromARM(document)); outputs == nil {
+			outputs, _ := deploy(FromARM(document))
+			if outputs == nil {
 				t.Fatalf("%q gives no outputs", text)
 			}
 		}

@@ -23,7 +23,8 @@ func (r *run) call(e *expr, bound *binding) *tree.Node {
 			return stack.Unknown()
 		}
 	}
-	if own := r.template.symbols[e.text]; own != nil && own.op == opLambda {
+	own := r.template.symbols[e.text]
+	if own != nil && own.op == opLambda {
 		return r.eval(own.operands[0], (*binding)(nil).with(own.names, args...))
 	}
 	if len(e.operands) == 2 && e.operands[1].op == opLambda {
@@ -75,7 +76,8 @@ func (r *run) overItems(function string, list *tree.Node, lambda *expr, bound *b
 // copyIndex takes a loop's name, an offset, both or neither.
 func (r *run) copyIndex(args arguments, bound *binding) *tree.Node {
 	loop := ""
-	if _, isOffset := stack.Int(args.at(0)); len(args) > 0 && !isOffset {
+	_, isOffset := stack.Int(args.at(0))
+	if len(args) > 0 && !isOffset {
 		loop, args = strings.ToLower(args.text(0)), args[1:]
 	}
 	offset := slices.Concat(args, arguments{stack.Number(0)})[0]

@@ -35,7 +35,8 @@ func (e *Evaluator) Deploy(file string, template *Template, values map[string]*t
 	}
 	run := &run{Evaluator: e, file: file, template: template, defaults: map[string]*expr{}, values: map[string]*tree.Node{}}
 	for _, p := range template.parameters {
-		if value := values[strings.ToLower(p.name)]; value != nil {
+		value := values[strings.ToLower(p.name)]
+		if value != nil {
 			run.values[p.symbol] = value
 		}
 		run.defaults[p.symbol] = p.fallback
@@ -44,7 +45,8 @@ func (e *Evaluator) Deploy(file string, template *Template, values map[string]*t
 		run.symbol(symbol)
 	}
 	for _, p := range template.parameters {
-		if value := run.symbol(p.symbol); value != nil {
+		value := run.symbol(p.symbol)
+		if value != nil {
 			run.result.Parameters = append(run.result.Parameters, e.Copy(stack.Placed(value, p.name, p.line), 0))
 		}
 	}
@@ -95,7 +97,8 @@ func (r *run) symbol(name string) *tree.Node {
 		return value
 	}
 	r.values[name] = stack.Unknown() // for one that refers to itself, or has no value here
-	if definition := cmp.Or(r.defaults[name], r.template.symbols[name]); definition != nil {
+	definition := cmp.Or(r.defaults[name], r.template.symbols[name])
+	if definition != nil {
 		r.values[name] = r.eval(definition, nil)
 	}
 	return r.values[name]
@@ -182,7 +185,8 @@ func (r *run) object(members []*expr, bound *binding) *tree.Node {
 			continue
 		}
 		key := stack.TextOf(r.eval(m.operands[0], bound))
-		if value := r.eval(m.operands[1], bound); value != nil {
+		value := r.eval(m.operands[1], bound)
+		if value != nil {
 			object.Children = append(object.Children, stack.Placed(value, key, m.line))
 		}
 	}

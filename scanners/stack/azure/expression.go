@@ -63,8 +63,10 @@ func (p *parser) operator(weakest int) (function string, binding int) {
 	start := p.at
 	p.skipSpace()
 	isOnNewLine := strings.Contains(p.text[start:p.at], "\n")
-	for _, o := range operators {
-		if strings.HasPrefix(p.rest(), o.mark) && o.binding >= weakest && (o.mark != "-" || !isOnNewLine) {
+	for i := range operators {
+		o := &operators[i]
+		startsItem := isOnNewLine && o.mark == "-"
+		if o.binding >= weakest && !startsItem && strings.HasPrefix(p.rest(), o.mark) {
 			p.at += len(o.mark)
 			return o.function, o.binding
 		}
@@ -88,15 +90,18 @@ func (p *parser) unary() *expr {
 // accesses reads what follows a value: members, items and calls of methods.
 func (p *parser) accesses(value *expr) *expr {
 	for {
-		p.skipBlanks()
 		switch {
 		case p.takeOnLine("["):
 			value = p.item(value)
 		case p.takeOnLine("::"):
 			value = &expr{op: opName, text: value.text + "::" + p.word()}
-		case !p.sees("...") && p.take("."):
+		case p.sees(".") && !p.sees("..."):
+			p.take(".")
 			value = p.property(value)
-		case strings.HasPrefix(p.rest(), "!=") || strings.HasPrefix(p.rest(), "!~") || !p.takeOnLine("!"): // which only says "not null"
+		case strings.HasPrefix(p.rest(), "!="), strings.HasPrefix(p.rest(), "!~"):
+			return value
+		case p.takeOnLine("!"): // which only says that the value is not null
+		default:
 			return value
 		}
 	}

@@ -46,7 +46,9 @@ func (s *source) skipPast(mark string) string {
 // skipBlanks passes over spaces and comments, up to the end of the line.
 func (s *source) skipBlanks() {
 	for {
-		s.at = len(s.text) - len(strings.TrimLeft(s.rest(), " \t"))
+		for s.at < len(s.text) && (s.text[s.at] == ' ' || s.text[s.at] == '\t') {
+			s.at++
+		}
 		switch {
 		case strings.HasPrefix(s.rest(), "/*"):
 			s.skipPast("*/")

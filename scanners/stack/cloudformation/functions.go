@@ -124,7 +124,8 @@ func (e *evaluation) substitute(text string, variables *tree.Node) string {
 }
 
 func (e *evaluation) variable(name string, variables *tree.Node) *tree.Node {
-	if value := exactly(variables, name); value != nil {
+	value := exactly(variables, name)
+	if value != nil {
 		return value
 	}
 	return e.ref(name)

@@ -112,7 +112,8 @@ func (r *resolution) variable(inner string) *tree.Node {
 		return stack.Text("${" + inner + "}")
 	}
 	for _, source := range alternatives(inner) {
-		if value := r.source(strings.TrimSpace(source)); value != nil {
+		value := r.source(strings.TrimSpace(source))
+		if value != nil {
 			return value
 		}
 	}
@@ -148,6 +149,8 @@ func (r *resolution) source(source string) *tree.Node {
 		return r.parameter(path)
 	case address.Text == "sls:stage":
 		return r.stageName()
+	case address.Text == "aws:region":
+		return cmp.Or(r.at(r.Document, "provider.region"), stack.Unknown())
 	case address.Text == "opt:stage" && r.stage != "":
 		return stack.Text(r.stage)
 	case kind == "opt" || kind == "env":
@@ -192,8 +195,10 @@ func (r *resolution) parameter(name string) *tree.Node {
 	if !stack.IsExact(stage) {
 		return stack.Unknown()
 	}
-	for _, place := range []string{"stages." + stage.Text + ".params", "params." + stage.Text, "stages.default.params", "params.default"} {
-		if value := r.at(r.Document, place+"."+name); value != nil {
+	places := []string{"stages." + stage.Text + ".params", "params." + stage.Text, "stages.default.params", "params.default"}
+	for _, place := range places {
+		value := r.at(r.Document, place+"."+name)
+		if value != nil {
 			return value
 		}
 	}
