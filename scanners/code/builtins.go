@@ -1,6 +1,7 @@
 package code
 
 import (
+	"strconv"
 	"strings"
 
 	"trustmap/internal/table"
@@ -8,7 +9,8 @@ import (
 
 // builtin returns the result of a function whose meaning is known.
 func (e *evaluator) builtin(c *invocation) (*value, bool) {
-	for _, family := range []func(*invocation) (*value, bool){e.languageFunction, e.wrapper, e.stringFunction, e.collectionFunction} {
+	families := []func(*invocation) (*value, bool){e.languageFunction, e.wrapper, e.stringFunction, e.collectionFunction}
+	for _, family := range families {
 		if result, ok := family(c); ok {
 			return result, true
 		}
@@ -40,56 +42,6 @@ func (e *evaluator) wrapper(c *invocation) (*value, bool) {
 	return c.argument(0), isConfig && len(c.path) == 1 && table.MatchAny("define*config $config with*", c.method())
 }
 
-func (e *evaluator) stringFunction(c *invocation) (*value, bool) {
-	subject, others := c.subject()
-	if len(subject.texts) == 0 {
-		return nil, false
-	}
-	argument, isKnown := " \n", len(others) == 0
-	if len(others) == 1 {
-		argument, isKnown = others[0].certain()
-	}
-	var change func(string) string
-	switch c.method() {
-	case "format", "sprintf":
-		return e.format(subject, others, c.line), true
-	case "concat":
-		return e.joined(c.line, append([]*value{subject}, others...)...), true
-	case "split":
-		return e.split(subject, argument, c.line), isKnown && argument != ""
-	case "lower", "tolowercase", "tolower", "downcase", "lowercase", "strtolower":
-		change = strings.ToLower
-	case "strip", "trim":
-		change = func(s string) string { return strings.Trim(s, argument) }
-	case "rstrip", "rtrim":
-		change = func(s string) string { return strings.TrimRight(s, argument) }
-	default:
-		return nil, false
-	}
-	return e.mapTexts(subject, func(t text) (text, bool) {
-		e.spend(len(t.text) / bytesPerStep)
-		t.text = change(t.text)
-		return t, isKnown
-	}), true
-}
-
-func (e *evaluator) split(subject *value, separator string, line int) *value {
-	if separator == " \n" { // none was given
-		separator = " "
-	}
-	list := collection()
-	for _, t := range subject.texts {
-		for piece := range strings.SplitSeq(t.text, separator) {
-			if !e.spend(stepsPerNode) {
-				break
-			}
-			t.text = piece
-			list.fields = append(list.fields, field{"", &value{texts: []text{t}}, line})
-		}
-	}
-	return list
-}
-
 func (e *evaluator) collectionFunction(c *invocation) (*value, bool) {
 	subject, others := c.subject()
 	switch c.method() {
@@ -105,6 +57,8 @@ func (e *evaluator) collectionFunction(c *invocation) (*value, bool) {
 		return e.merged(strings.Contains(c.method(), "_"), subject, append(others, c.named)...), subject.isCollection
 	case "get", "fetch", "getordefault", "getorelse":
 		return e.lookUp(c)
+	case "range":
+		return numbers(c.argument(0), c.argument(1), 1), e.Language == Python && len(c.arguments) == 2
 	case "join":
 		return e.join(c)
 	case "keys", "values", "items", "entries":
@@ -185,6 +139,22 @@ func (e *evaluator) interleave(list, separator *value, line int) *value {
 		return unknown()
 	}
 	return e.joined(line, parts[1:]...)
+}
+
+// numbers lists a short range, as the names of numbered servers are made of. Some of its end may be left out.
+func numbers(from, to *value, leftOut int) *value {
+	fromText, _ := from.only()
+	toText, _ := to.only()
+	first, firstErr := strconv.ParseInt(fromText, 10, 16)
+	last, lastErr := strconv.ParseInt(toText, 10, 16)
+	if firstErr != nil || lastErr != nil || last-first > maxTexts {
+		return unknown()
+	}
+	list := collection()
+	for i := int(first); i <= int(last)-leftOut; i++ {
+		list.fields = append(list.fields, field{value: word(strconv.Itoa(i), 0)})
+	}
+	return list
 }
 
 func entriesOf(v *value, method string) *value {

@@ -46,8 +46,8 @@ func (c *invocation) subject() (*value, []*value) {
 }
 
 // messages are the functions whose arguments are words for people, or patterns.
-const messages = "print* puts p pp echo warn* abort fail* raise error* *exception *error log console.* logger.* logging.* log.* " +
-	"*.logger.* *.log.* io.* fmt.print* re.* regex* throw trace builtins.trace"
+const messages = "print* puts p pp echo warn* abort fail* raise error* *exception *error log console.* logger.* " +
+	"logging.* log.* *.logger.* *.log.* io.* fmt.print* re.* regex* throw trace builtins.trace"
 
 func (e *evaluator) call(x *expression, s *scope) *value {
 	function := x.parts[0]

@@ -51,7 +51,8 @@ var cases = []struct {
 }{
 	{"interpolation", Ruby, `z = "acme.com"; config.host = "a.#{z}"`, "z=acme.com | config/host=a.acme.com"},
 	{"a later setting overrides", Ruby, "c.host = 'a'\nc.host = 'b'", "c/host=b"},
-	{"a call without brackets", Ruby, `server "a", user: "u", roles: %w[x y]`, "server/0=a | server/user=u | server/roles=x | server/roles=y"},
+	{"a call without brackets", Ruby, `server "a", user: "u", roles: %w[x y]`,
+		"server/0=a | server/user=u | server/roles=x | server/roles=y"},
 	{"a block", Ruby, "App.configure do |c|\n c.o = { :host => 'a' }\nend\nb = 'b'", "App/configure/c/o/host=a | b=b"},
 	{"defaults", Ruby, "a = ENV.fetch('A', 'x')\nb = ENV['B'] || 'y'\nc = ENV.fetch('C') { 'z' }", "a=x | b=y | c=z"},
 	{"comments, patterns and messages", Ruby, "# a = 'x'\n=begin\nb = 'x'\n=end\nc = /'x/\nraise 'x'\nputs 'x'\nd = 'd'", "d=d"},
@@ -61,41 +62,53 @@ var cases = []struct {
 	{"each", Ruby, `%w[a b].each { |n| server "#{n}.x" }`, "server/0=a.x | server/0=b.x"},
 	{"set and fetch", Ruby, "set :app, 'shop'\nserver \"#{fetch(:app)}.x\"", "app=shop | server/0=shop.x"},
 	{"append", Ruby, `config.hosts << "a" << "b"`, "config/hosts=a | config/hosts=b"},
+	{"a list without brackets", Ruby, "c.store = :redis, { url: 'u' }", "c/store=redis | c/store/url=u"},
+	{"a range", Ruby, `(1..2).each { |i| server "w#{i}" }`, "server/0=w1 | server/0=w2"},
 	{"rescue", Ruby, "begin\n a = 'x'\nrescue E => e\n b = 'y'\nend", "a=x | b=y"},
 
 	{"strings", Python, "z = 'acme'\nA = f'a.{z}'\nB = 'b.%s' % z\nC = 'c.{}'.format(z)\nD = ('d.'\n 'e')",
 		"z=acme | A=a.acme | B=b.acme | C=c.acme | D=d.e"},
-	{"defaults", Python, "A = os.getenv('A', 'x')\nB = env.list('B', default=['y'])\nC: str = config('C', default='z')", "A=x | B=y | C=z"},
+	{"defaults", Python, "A = os.getenv('A', 'x')\nB = env.list('B', default=['y'])\nC: str = config('C', default='z')",
+		"A=x | B=y | C=z"},
 	{"an empty default is a blank", Python, "A = os.getenv('A', '') + '.acme.com'", "A=?.acme.com"},
-	{"an unknown function", Python, "A = 'a.' + pick('x')\nB = 'a.co'.replace('co', 'com')", "A=a.? | pick/0=x | a.co/replace/0=co | a.co/replace/1=com"},
+	{"an unknown function", Python, "A = 'a.' + pick('x')\nB = 'a.co'.replace('co', 'com')",
+		"A=a.? | pick/0=x | a.co/replace/0=co | a.co/replace/1=com"},
 	{"an untaken branch", Python, "ON = False\nif ON:\n    A = 'x'\nelse:\n    A = 'y'", "ON=false | A=y"},
 	{"arms do not mix", Python, "if s == 'prod':\n  A = 'p'\n  B = 'q'\nelse:\n  A = 'd'\n  B = 'e'\nC = A + B",
 		"A/production=p | A=d | B/production=q | B=e | C/production=pq | C=de"},
-	{"a default is not used against a test", Python, "s = os.getenv('S', 'dev')\nif s == 'prod':\n  A = s + '.x'", "s=dev | A/production=prod.x"},
+	{"a default is not used against a test", Python, "s = os.getenv('S', 'dev')\nif s == 'prod':\n  A = s + '.x'",
+		"s=dev | A/production=prod.x"},
 	{"a class", Python, "class Prod(Base):\n    '''doc'''\n    A = 'x'\nB = Prod.A", "Prod/A=x | B=x"},
 	{"a star import", Python, "from .base import *\nA = 'a.' + ZONE\nHOSTS += ['b']", "A=a.acme.com | HOSTS=a | HOSTS=b"},
 	{"a member is replaced", Python, "D = {'db': {'HOST': 'a', 'N': 'n'}}\nD['db']['HOST'] = 'b'", "D/db/HOST=b | D/db/N=n"},
 	{"a comprehension", Python, "A = [f'{n}.x' for n in ('a', 'b')]", "A=a.x | A=b.x"},
+	{"a range", Python, "A = ['w{n}'.format(n=i) for i in range(1, 3)]", "A=w1 | A=w2"},
 	{"split", Python, "A = os.getenv('A', 'a,b').split(',')", "A=a | A=b"},
 
 	{"types", JavaScript, "type T = 'x' | 'y'\nconst a: Record<string, T> = { b: 'b' as T } satisfies U", "a/b=b"},
 	{"wrappers", JavaScript, "const c = { a: 'a' }\nexport default withX(defineConfig(c))", "exports/a=a"},
-	{"a spread is overridden", JavaScript, "const c = { a: 'a', b: 'b' }; module.exports = { ...c, a: 'x' }", "exports/a=x | exports/b=b"},
-	{"imports", JavaScript, "import d, { zone as z } from './dns'\nconst a = `a.${z}`, b = d.cdn", "a=a.acme.com | b=cdn.acme.com"},
+	{"a spread is overridden", JavaScript, "const c = { a: 'a', b: 'b' }; module.exports = { ...c, a: 'x' }",
+		"exports/a=x | exports/b=b"},
+	{"imports", JavaScript, "import d, { zone as z } from './dns'\nconst a = `a.${z}`, b = d.cdn",
+		"a=a.acme.com | b=cdn.acme.com"},
 	{"an index file", JavaScript, "const { zone } = require('./index')", "zone=acme.com"},
 	{"files that import each other", JavaScript, "import { b } from './circle'; const c = 'c' + b", "c=c?"},
 	{"a table by stage", JavaScript, "export const a = { prod: 'p', dev: 'd' }[stage]", "a/production=p | a/development=d"},
 	{"a pattern's default", JavaScript, "const { A = 'x' } = process.env", "A=x"},
-	{"a parameter hides a constant", JavaScript, "const d = 'x'; class S { constructor(d: string) { f({ a: d + '.y' }) } }", "d=x | f/a=?.y"},
-	{"a local function", JavaScript, "function h(s) { if (s === 'a') return 'x'; return 'y' }\nconst a = h('b')", "a=y | h=x | h=y"},
+	{"a parameter hides a constant", JavaScript, "const d = 'x'; class S { constructor(d: string) { f({ a: d + '.y' }) } }",
+		"d=x | f/a=?.y"},
+	{"a local function", JavaScript, "function h(s) { if (s === 'a') return 'x'; return 'y' }\nconst a = h('b')",
+		"a=y | h=x | h=y"},
 	{"a stack with its options", JavaScript, "import { S } from './stack'; new S(app, 'id', { stage: 'a' })",
 		"B/name=x-a | S/1=id | S/stage=a"},
 	{"a function that calls itself", JavaScript, "const f = (n) => { const g = () => f(n); return g() }; const a = f(1)", ""},
-	{"a switch", JavaScript, "let a; switch (s) { case 'x': case 'prod': a = 'p'; break; default: a = 'o' }", "a=p | a/production=p | a=o"},
+	{"a switch", JavaScript, "let a; switch (s) { case 'x': case 'prod': a = 'p'; break; default: a = 'o' }",
+		"a=p | a/production=p | a=o"},
 	{"a loop over keys", JavaScript, "const m = { a: 1 }; var r = []; for (var k in m) { r.push(k + m[k]) }", "m/a=1 | r=a1"},
 	{"patterns and errors", JavaScript, "const a = /['\"]/g, b = 4 / 2; throw new Error('x'); console.log('x')", ""},
 
-	{"config", Elixir, "h = System.get_env(\"H\") || \"a\"\nconfig :shop, Web.Endpoint,\n url: [host: h <> \".x\"]", "h=a | config/shop/Endpoint/url/host=a.x"},
+	{"config", Elixir, "h = System.get_env(\"H\") || \"a\"\nconfig :shop, Web.Endpoint,\n url: [host: h <> \".x\"]",
+		"h=a | config/shop/Endpoint/url/host=a.x"},
 	{"a condition", Elixir, "if config_env() == :prod do\n config :a, b: ~s(x)\nend", "config/a/b/production=x"},
 	{"a pipe", Elixir, `a = "A" |> System.get_env("x")`, "a=x"},
 
@@ -106,14 +119,18 @@ var cases = []struct {
 
 	{"let in any order", Nix, `{ lib, ... }: let a = "a.${z}"; z = "x"; in { s.v.${a}.on = true; s.w = lib.mkDefault z; }`,
 		"a=a.x | z=x | exports/s/v/a.x/on=true | exports/s/w=x"},
-	{"rec and inherit", Nix, `let s = rec { a = "a"; b = a + "b"; }; in { inherit (s) b; }`, "a=a | b=ab | s/a=a | s/b=ab | exports/b=ab"},
+	{"rec and inherit", Nix, `let s = rec { a = "a"; b = a + "b"; }; in { inherit (s) b; }`,
+		"a=a | b=ab | s/a=a | s/b=ab | exports/b=ab"},
 	{"a switched-off set", Nix, `{ a = lib.mkIf false { b = "b"; }; c = ''it''${x}''; }`, "exports/c=it${x}"},
 	{"an import", Nix, `{ a = (import ./n.nix).zone; }`, "exports/a=acme.com"},
 	{"an option's example", Nix, `{ a = mkOption { default = "d"; example = "e"; }; }`, "exports/a=d"},
 
-	{"a struct", Go, "func main() {\n z := \"x\"\n _, err := s3.NewBucket(c, &s3.Args{Bucket: pulumi.String(z + \"y\")})\n}", "z=x | s3/NewBucket/Bucket=xy"},
-	{"an initializer", CSharp, `class S { S(int a) : base(a) { var z = "x"; new Bucket(this, new Props { Name = $"{z}y" }); } }`, "z=x | Bucket/Name=xy"},
-	{"a builder", Java, `class S { public S() { final String z = "x"; Bucket.Builder.create(this).name(z).build(); } }`, "z=x | bucket/name=x"},
+	{"a struct", Go, "func main() {\n z := \"x\"\n _, err := s3.NewBucket(c, &s3.Args{Bucket: pulumi.String(z + \"y\")})\n}",
+		"z=x | s3/NewBucket/Bucket=xy"},
+	{"an initializer", CSharp, `class S { S(int a) : base(a) { var z = "x"; new Bucket(this, new Props { Name = $"{z}y" }); } }`,
+		"z=x | Bucket/Name=xy"},
+	{"a builder", Java, `class S { public S() { final String z = "x"; Bucket.Builder.create(this).name(z).build(); } }`,
+		"z=x | bucket/name=x"},
 	{"blocks", Groovy, "ext { z = 'x' }\nrepositories { maven { url \"$z/a\" } }", "ext/z=x | repositories/maven/url/0=x/a"},
 	{"blocks", Kotlin, `val z = "x"; maven { url = uri("${z}/a") }`, "z=x | maven/url=x/a"},
 }
@@ -141,7 +158,8 @@ func TestAValueHasTheLineOfItsLiteralOrOfItsKeyIfItIsImported(t *testing.T) {
 		t.Fatal(err)
 	}
 	exports := program.Tree.Get("exports")
-	if a, b := exports.Get("a").Children[0].Line, exports.Get("b").Line; a != 5 || b != 6 {
+	a, b := exports.Get("a").Children[0].Line, exports.Get("b").Line
+	if a != 5 || b != 6 {
 		t.Errorf("got lines %d and %d", a, b)
 	}
 }
@@ -151,7 +169,8 @@ func TestPositionalArgumentsAreListedAndOptionsAreNot(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := program.Arguments; len(got) != 2 || got[0].Text != "a" || got[1].Text != "b" {
+	got := program.Arguments
+	if len(got) != 2 || got[0].Text != "a" || got[1].Text != "b" {
 		t.Errorf("got %v", got)
 	}
 }

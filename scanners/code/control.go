@@ -131,7 +131,8 @@ func (p *parser) keywordCondition(test *expression) *expression {
 }
 
 func (p *parser) startsSwitch() bool {
-	switch t := p.peek(); p.language {
+	t := p.peek()
+	switch p.language {
 	case Ruby, Elixir:
 		return t.isAny("case cond")
 	case Python:
@@ -143,10 +144,10 @@ func (p *parser) startsSwitch() bool {
 
 func (p *parser) startsClause() bool {
 	t := p.peek()
-	switch {
-	case p.language == Ruby:
+	switch p.language {
+	case Ruby:
 		return t.isAny("when else")
-	case p.language == Elixir:
+	case Elixir:
 		return false
 	}
 	return t.is("case") || t.isAny("default else") && p.ahead(1).isAny("-> =>") || t.is("default") && p.ahead(1).is(":")

@@ -61,7 +61,8 @@ func (e *evaluator) elixirConfig(c *invocation) (*value, bool) {
 		settings, keys = c.lastArgument(), keys[:len(keys)-1]
 	}
 	for i := len(keys) - 1; i >= 0; i-- {
-		if names := keys[i].path(); len(names) > 0 {
+		names := keys[i].path()
+		if len(names) > 0 {
 			settings = collection(field{names[len(names)-1], settings, c.line})
 		}
 	}

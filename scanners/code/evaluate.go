@@ -3,7 +3,6 @@ package code
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"trustmap/scanners/tree"
 )
@@ -98,7 +97,8 @@ func (e *evaluator) evaluate(x *expression, s *scope) *value {
 	case assignForm:
 		e.assignment(x, s)
 	case blockForm:
-		if values := e.evaluateAll(x.parts, s); len(values) > 0 {
+		values := e.evaluateAll(x.parts, s)
+		if len(values) > 0 {
 			return values[len(values)-1]
 		}
 	default:
@@ -201,6 +201,8 @@ func (e *evaluator) operate(x *expression, s *scope) *value {
 		return truthValue((a == b) == (x.text == "=="), knowsA && knowsB)
 	case "+", "|":
 		return e.sum(left, right, x)
+	case "..":
+		return numbers(left, right, 0)
 	case "arithmetic %":
 		if right.isCollection {
 			return e.format(left, right.items(), x.line)
@@ -254,18 +256,4 @@ func (v *value) items() []*value {
 		items[i] = f.value
 	}
 	return items
-}
-
-// format fills the %s or {} of a string.
-func (e *evaluator) format(pattern *value, arguments []*value, line int) *value {
-	content, ok := pattern.only()
-	pieces := strings.Split(strings.NewReplacer("{}", "%s", "%v", "%s", "%d", "%s").Replace(content), "%s")
-	if !ok || len(pieces) != len(arguments)+1 {
-		return unknown()
-	}
-	parts := []*value{literal(pieces[0], line)}
-	for i, argument := range arguments {
-		parts = append(parts, argument, literal(pieces[i+1], line))
-	}
-	return e.guarded(e.joined(line, parts...), pattern.texts[0].when...)
 }

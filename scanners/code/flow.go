@@ -33,7 +33,8 @@ func (e *evaluator) condition(test, then, otherwise *expression, s *scope) *valu
 
 // outcome returns the value that a variable of the scope around a branch has after it.
 func (e *evaluator) outcome(branch *scope, name string) *value {
-	if v := branch.variables[name]; v != nil && v.how == "" {
+	v := branch.variables[name]
+	if v != nil && v.how == "" {
 		return v.get()
 	}
 	return e.current(branch.outer, name)
@@ -122,7 +123,8 @@ func (e *evaluator) apply(function *closure, arguments []*value, named *value) (
 	e.spend(len(parts))
 	e.bind(inner, parts[:len(parts)-1], arguments)
 	for _, f := range named.fields {
-		if parameter := inner.variables[f.key]; parameter != nil {
+		parameter := inner.variables[f.key]
+		if parameter != nil {
 			parameter.value = f.value
 		}
 	}

@@ -162,7 +162,8 @@ func (p *parser) variable(tokens []token) *expression {
 // closure reads a block in braces or up to end, with the parameters at its start.
 func (p *parser) closure() *expression {
 	inner := p
-	if opener := p.next(); opener.is("{") {
+	opener := p.next()
+	if opener.is("{") {
 		inner = p.within(opener.parts)
 	}
 	parameters := inner.blockParameters()

@@ -41,7 +41,8 @@ func (p *parser) importFrom() *expression {
 	names, module := p.tokens[start:p.at], p.node(importForm, p.next().text)
 	var list []*expression
 	for i := range names {
-		switch t := &names[i]; {
+		t := &names[i]
+		switch {
 		case t.is("{"):
 			list = append(list, p.importedNames(t.parts, module)...)
 		case t.is("*") && len(names) == 2:

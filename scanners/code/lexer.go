@@ -137,7 +137,8 @@ func (l *lexer) tokens(closer byte) []token {
 func (l *lexer) skipSpace() (lineStart int) {
 	lineStart = -1
 	for l.at < len(l.text) {
-		switch rest := l.rest(); {
+		rest := l.rest()
+		switch {
 		case rest[0] == '\n':
 			l.at = max(l.at+1, min(l.heredocEnd, len(l.text)))
 			lineStart = l.at
@@ -180,7 +181,8 @@ func (l *lexer) token(previous *token, spaced, startsLine bool) token {
 	if literal, ok := l.literal(startsLine || l.expectsValue(previous, spaced)); ok {
 		return literal
 	}
-	switch c := l.text[l.at]; {
+	c := l.text[l.at]
+	switch {
 	case c == '(' || c == '[' || c == '{':
 		l.at++
 		return token{kind: groupToken, text: l.text[l.at-1 : l.at], parts: l.tokens(closerOf(c))}
@@ -264,7 +266,8 @@ func (l *lexer) continuesName(rest string) bool {
 }
 
 // operators are those of several characters, the longest first.
-const operators = "=== !== ... ||= ??= &&= <=> == != <= >= => -> <- && || ?? ?. ?: &. :: := += -= .= ++ -- ** // << <> |> =~ !~ .."
+const operators = "=== !== ... ||= ??= &&= <=> == != <= >= => -> <- && || ?? ?. ?: &. " +
+	":: := += -= .= ++ -- ** // << <> |> =~ !~ .."
 
 func (l *lexer) operator() string {
 	rest, length := l.rest(), 1

@@ -34,7 +34,8 @@ func (e *evaluator) module(name string) *value {
 	if path == "" {
 		return unknown()
 	}
-	if known := e.modules[path]; known != nil {
+	known := e.modules[path]
+	if known != nil {
 		return known
 	}
 	e.modules[path] = unknown() // for files that import each other

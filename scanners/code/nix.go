@@ -14,7 +14,8 @@ func (p *nixParser) expression() *expression {
 		return p.unknown()
 	}
 	defer p.leave()
-	switch t := p.peek(); {
+	t := p.peek()
+	switch {
 	case p.accept("let"):
 		bindings := p.bindings()
 		return p.node(letForm, "", append(bindings, p.expression())...)
@@ -37,7 +38,8 @@ func (p *nixParser) expression() *expression {
 func (p *nixParser) function() *expression {
 	var parameter *expression
 	for !p.done() && !p.accept(":") {
-		switch t := p.next(); {
+		t := p.next()
+		switch {
 		case t.is("{"):
 			parameter = p.node(collectionForm, "")
 			for _, words := range splitAtCommas(t.parts) {
@@ -102,7 +104,8 @@ func (p *nixParser) key() *expression {
 }
 
 func (p *nixParser) operator() (operator string, precedence int) {
-	switch t := p.peek(); {
+	t := p.peek()
+	switch {
 	case t.isAny("|| or"):
 		return "||", 1
 	case t.isAny("&& -> < > <= >= == != ?"):
@@ -159,7 +162,8 @@ func (p *nixParser) selection() *expression {
 }
 
 func (p *nixParser) primary() *expression {
-	switch t := p.next(); {
+	t := p.next()
+	switch {
 	case t.isString():
 		return p.stringLiteral(t, p.whole)
 	case t.kind == numberToken:

@@ -22,7 +22,8 @@ func (e *evaluator) emit(variables []*variable) {
 		if v.how == imported {
 			continue
 		}
-		if content := v.get(); v.how != declared || !content.isCollection || !content.isPlaced {
+		content := v.get()
+		if v.how != declared || !content.isCollection || !content.isPlaced {
 			node := e.node(v.name, content, v.line)
 			e.report(v.name, node)
 		}
@@ -31,7 +32,8 @@ func (e *evaluator) emit(variables []*variable) {
 
 // report adds a node to the tree, under the environment of the arms that are being read.
 func (e *evaluator) report(key string, node *tree.Node) {
-	if env := environmentOf(e.when); env != "" {
+	env := environmentOf(e.when)
+	if env != "" {
 		node.Key = string(env)
 		node = &tree.Node{Kind: tree.List, Line: node.Line, Children: []*tree.Node{node}}
 	}

@@ -35,7 +35,8 @@ func (s *scope) set(v *variable) {
 
 // get returns the variable's value. One that needs itself is unknown.
 func (v *variable) get() *value {
-	if later := v.later; later != nil {
+	later := v.later
+	if later != nil {
 		v.later, v.value = nil, unknown()
 		v.value = later()
 	}
@@ -44,7 +45,8 @@ func (v *variable) get() *value {
 
 func (e *evaluator) find(s *scope, name string) *variable {
 	for ; s != nil && e.spend(1); s = s.outer {
-		if v := s.variables[name]; v != nil {
+		v := s.variables[name]
+		if v != nil {
 			return v
 		}
 	}
@@ -53,7 +55,8 @@ func (e *evaluator) find(s *scope, name string) *variable {
 
 // current returns a variable's value as it was stored, or an unknown one.
 func (e *evaluator) current(s *scope, name string) *value {
-	if v := e.find(s, name); v != nil {
+	v := e.find(s, name)
+	if v != nil {
 		return v.get()
 	}
 	return unknown()

@@ -38,7 +38,8 @@ func (p *parser) block(list []*expression) *expression {
 // openGuard returns the last of a chain of conditions that all return, if it has no other branch.
 func openGuard(x *expression) *expression {
 	for x.form == conditionForm && returns(x.parts[1]) {
-		if other := x.parts[2]; other.form == unknownForm && len(other.parts) == 0 {
+		other := x.parts[2]
+		if other.form == unknownForm && len(other.parts) == 0 {
 			return x
 		}
 		x = x.parts[2]
@@ -128,7 +129,8 @@ func (p *parser) keywordStatement() (*expression, bool) {
 }
 
 func (p *parser) startsDefinition() bool {
-	switch t := p.peek(); p.language {
+	t := p.peek()
+	switch p.language {
 	case Ruby, Python:
 		return t.is("def")
 	case Groovy:
@@ -203,6 +205,12 @@ func (p *parser) assignedValue() *expression {
 	value := p.expression()
 	for p.accept("=") {
 		value = p.expression()
+	}
+	if p.peek().is(",") && (p.language == Ruby || p.language == Python) { // a list without brackets
+		value = p.node(collectionForm, "", value)
+		for p.accept(",") && (p.onLine() || p.language == Ruby) {
+			value.parts = append(value.parts, p.item(true))
+		}
 	}
 	if p.onLine() && !p.peek().isAny("; , if unless end else rescue") {
 		return p.unknown(value)

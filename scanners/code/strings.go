@@ -27,7 +27,8 @@ func (l *lexer) quoted(q quoting) token {
 	}
 	for {
 		rest := l.rest()
-		if escaped, length := l.escape(q, rest); length > 0 {
+		escaped, length := l.escape(q, rest)
+		if length > 0 {
 			text.WriteString(escaped)
 			l.at += length
 			continue
@@ -81,7 +82,8 @@ func (l *lexer) escape(q quoting, rest string) (text string, length int) {
 	case rest[0] != '\\' || q.raw:
 		return "", 0
 	}
-	switch c := rest[1]; {
+	c := rest[1]
+	switch {
 	case c == 'n' || c == 'r' || c == 't':
 		return " ", 2
 	case c == 'x' || c == 'u' || c == 'U' || isDigit(c):
@@ -177,7 +179,8 @@ func (l *lexer) ordinaryString(prefix string) token {
 	l.at += len(prefix)
 	quote := l.rest()[:1]
 	q := quoting{closer: quote}
-	if triple := strings.Repeat(quote, 3); l.language != Ruby && l.language != Nix && strings.HasPrefix(l.rest(), triple) {
+	triple := strings.Repeat(quote, 3)
+	if l.language != Ruby && l.language != Nix && strings.HasPrefix(l.rest(), triple) {
 		q.closer = triple
 	}
 	l.at += len(q.closer)

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -93,7 +94,8 @@ func (v *value) index(key string) int {
 
 // get returns a field's value, which is unknown if there is none.
 func (v *value) get(key string) *value {
-	if i := v.index(key); i >= 0 {
+	i := v.index(key)
+	if i >= 0 {
 		return v.fields[i].value
 	}
 	return unknown()
@@ -203,9 +205,9 @@ func (e *evaluator) appendEach(results []text, start text, ends []text) []text {
 			continue
 		}
 		if arms, ok := together(start.when, end.when); ok {
-			via := max(start.via, end.via)
-			isDefault := start.isDefault || end.isDefault
-			results = append(results, text{text: start.text + end.text, when: arms, line: start.line, via: via, isDefault: isDefault})
+			both := text{text: start.text + end.text, when: arms, line: start.line, via: cmp.Or(start.via, end.via)}
+			both.isDefault = start.isDefault || end.isDefault
+			results = append(results, both)
 		}
 	}
 	return results
@@ -219,7 +221,8 @@ func (e *evaluator) put(into *value, f field, deep bool) {
 		return
 	}
 	e.spend(len(into.fields) / lookupsPerStep)
-	switch i := into.index(f.key); {
+	i := into.index(f.key)
+	switch {
 	case i < 0:
 		into.fields = append(into.fields, f)
 	case deep && f.value.isMap():

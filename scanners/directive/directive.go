@@ -60,7 +60,8 @@ func Parse(syntax Syntax, text string) []Directive {
 }
 
 func (p *parser) step() {
-	switch c := p.text[0]; {
+	c := p.text[0]
+	switch {
 	case strings.HasPrefix(p.text, "\\\n"):
 		p.pass(2)
 	case c == '\n' && p.syntax == Lines, c == ';' && p.syntax == Semicolons:
@@ -126,7 +127,8 @@ const maxReference = 200
 
 func (p *parser) wordLength() int {
 	for i := 0; i < len(p.text); i++ {
-		switch c := p.text[i]; {
+		c := p.text[i]
+		switch {
 		case c <= ' ' || p.syntax == Semicolons && strings.IndexByte(";{}", c) >= 0:
 			return max(i, 1)
 		case c == '$' || c >= 0xEE: // a variable, or what is left of a template's action

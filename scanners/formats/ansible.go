@@ -135,7 +135,8 @@ func makesSomething(module string, arguments *tree.Node) bool {
 		isPrivate := arguments.Get("private_zone") != nil && !saysFalse(arguments.String("private_zone"))
 		return !isPrivate && table.MatchAny("A AAAA CNAME", arguments.String("type"))
 	case "route53_zone", "gcp_dns_managed_zone", "azure_rm_dnszone":
-		return arguments.Get("vpc_id") == nil && !strings.EqualFold(arguments.String("visibility")+arguments.String("type"), "private")
+		visibility := arguments.String("visibility") + arguments.String("type")
+		return arguments.Get("vpc_id") == nil && !strings.EqualFold(visibility, "private")
 	}
 	return true
 }

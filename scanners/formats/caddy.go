@@ -15,7 +15,8 @@ func readCaddy(r reader.Reader) error {
 	for i, d := range directives {
 		// A file with one site needs no braces, and a list of addresses goes on after a comma.
 		isAddress := d.OpensBlock || i == 0 || strings.HasSuffix(d.Words[len(d.Words)-1].Text, ",")
-		switch name := d.Name(); {
+		name := d.Name()
+		switch {
 		case name == "reverse_proxy" || name == "to" || name == "php_fastcgi" || name == "forward_auth":
 			s.upstreams = append(s.upstreams, d.From(1)...)
 		case name == "redir":

@@ -62,7 +62,8 @@ func serversAt(patterns string) func(reader.Reader, *code.Program) {
 }
 
 var fabric = &framework{
-	more: serversAt("**/env/hosts **/env/host_string **/env/roledefs/* **/hosts/0 **/task/hosts **/Connection/0 **/Connection/host"),
+	more: serversAt("**/env/hosts **/env/host_string **/env/roledefs/* " +
+		"**/hosts/0 **/task/hosts **/Connection/0 **/Connection/host"),
 }
 
 var deployer = &framework{

@@ -14,7 +14,7 @@ var dnscontrol = &framework{rules: []rule{ignores("*")}, more: readZones}
 
 // readZoneFile reads a file beside dnsconfig.js, if that is one which it can include.
 func readZoneFile(r reader.Reader) error {
-	if !strings.Contains(r.Text, "DnsProvider(") && !strings.Contains(r.Text, "CNAME(") && !strings.Contains(r.Text, "D_EXTEND(") {
+	if !table.MatchAny("*DnsProvider(* *CNAME(* *D_EXTEND(*", r.Text) {
 		return nil
 	}
 	return dnscontrol.read(r)

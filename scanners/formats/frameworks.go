@@ -39,11 +39,13 @@ var django = &framework{
 		uses("**/AZURE_ACCOUNT_NAME", reader.Bucket("az")),
 		uses("**/dj_database_url/parse/0", reader.HostURL),
 		mentions("SPECTACULAR_SETTINGS SWAGGER_SETTINGS LINKS SOCIAL"),
-		ignores("**/INSTALLED_APPS **/MIDDLEWARE **/LOGGING/loggers **/LANGUAGES **/AUTHENTICATION_BACKENDS **/BACKEND **/ENGINE"),
+		ignores("**/INSTALLED_APPS **/MIDDLEWARE **/LOGGING/loggers **/LANGUAGES"),
+		ignores("**/AUTHENTICATION_BACKENDS **/BACKEND **/ENGINE"),
 	},
 	more: func(r reader.Reader, program *code.Program) {
 		for storage := range program.Tree.All("**/STORAGES/*") {
-			switch backend := strings.ToLower(storage.String("BACKEND")); {
+			backend := strings.ToLower(storage.String("BACKEND"))
+			switch {
 			case strings.Contains(backend, "s3"):
 				r.Apply(storage, publishes("OPTIONS/bucket_name", s3))
 			case strings.Contains(backend, "gcloud"):

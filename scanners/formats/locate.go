@@ -29,7 +29,7 @@ func Of(file string) *Format {
 		return &ansibleVariables
 	case mayBeInventory(folders, reader.Base(file)):
 		return &ansibleInventory
-	case table.MatchAny("*/sites-available/ */sites-enabled/ */vhosts/ */vhost.d/", folders), ending == "" && isServerFolder(folders):
+	case mayBeSite(folders, ending):
 		return &serverSite
 	}
 	return format
@@ -75,8 +75,12 @@ func isHiddenOrProse(file string) bool {
 	return table.MatchAny(".* readme* license* *.md *.txt *.html", reader.Base(file))
 }
 
-func isServerFolder(folders string) bool {
-	return table.MatchAny("*/nginx/* */apache/* */apache2/* */httpd/*", folders)
+// mayBeSite recognises the files of nginx and Apache that are named after a site, or have no ending.
+func mayBeSite(folders, ending string) bool {
+	if table.MatchAny("*/sites-available/ */sites-enabled/ */vhosts/ */vhost.d/", folders) {
+		return true
+	}
+	return ending == "" && table.MatchAny("*/nginx/* */apache/* */apache2/* */httpd/*", folders)
 }
 
 func isVariablesFolder(folders string) bool {
@@ -91,13 +95,15 @@ func mayBeInventory(folders, name string) bool {
 	case strings.Contains(stem, "."):
 		return false
 	}
-	return table.MatchAny("*/inventory/* */inventories/* */hosts/", folders) || finding.EnvironmentNamed(stem) != "" && stem == name
+	isStage := stem == name && finding.EnvironmentNamed(stem) != ""
+	return isStage || table.MatchAny("*/inventory/* */inventories/* */hosts/", folders)
 }
 
 // notSettings are the files among settings that are tests, types or an application's own code, or belong to a tool that
 // never names a host.
-const notSettings = "*.test.* *.spec.* *.stories.* *.d.ts *.min.js test_* *_test.* tests.py conftest.py views.py urls.py models.py " +
-	"forms.py admin.py apps.py serializers.py routes.* eslint.* prettier.* stylelint.* tailwind.* postcss.* babel.* jest.* vitest.*"
+const notSettings = "*.test.* *.spec.* *.stories.* *.d.ts *.min.js test_* *_test.* tests.py conftest.py " +
+	"views.py urls.py models.py forms.py admin.py apps.py serializers.py routes.* " +
+	"eslint.* prettier.* stylelint.* tailwind.* postcss.* babel.* jest.* vitest.*"
 
 func codeFormat(rows []Format, file string) *Format {
 	dir, name := path.Split(file)
@@ -132,7 +138,8 @@ type Projects struct {
 func ProjectsAmong(files []string) Projects {
 	projects := Projects{infrastructure: table.Words{}, dns: table.Words{}}
 	for _, file := range files {
-		switch dir, name := path.Split(file); name {
+		dir, name := path.Split(file)
+		switch name {
 		case "cdk.json", "cdktf.json", "Pulumi.yaml", "Pulumi.yml":
 			projects.infrastructure[dir] = ""
 		case "sst.config.ts":

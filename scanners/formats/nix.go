@@ -15,10 +15,11 @@ var nix = &framework{
 		"**/acme/certs/*/domain **/acme/certs/*/extraDomainNames",
 	rules: []rule{
 		declares("**/deployment/targetHost **/deploy/nodes/*/hostname", reader.Host),
-		uses("**/substituters **/extra-substituters **/trusted-substituters", reader.HostURL),
+		uses("**/substituters **/extra-substituters **/trusted-substituters", reader.HostURL), //nolint:misspell // Nix's word
 		fetches("**/fetchurl **/fetchzip **/fetchgit **/fetchpatch **/fetchTarball **/fetchFromGitLab", reader.Anything),
 		mentions("**/meta **/programs/firefox **/programs/chromium"),
-		ignores("**/publicKey **/trusted-public-keys **/extra-trusted-public-keys **/authorizedKeys **/environment/systemPackages"),
+		ignores("**/publicKey **/trusted-public-keys **/extra-trusted-public-keys"),
+		ignores("**/authorizedKeys **/environment/systemPackages"),
 	},
 	more: func(r reader.Reader, program *code.Program) {
 		dropDisabled(program.Tree)

@@ -61,7 +61,8 @@ func (f *framework) readWith(r reader.Reader, property func(name string) string)
 
 // isTellingVariable picks the names that say whose a value is, or on which cloud a bucket lies.
 func isTellingVariable(name string) bool {
-	return reader.PartyOf(name) == finding.OtherParty || table.MatchAny("*s3_bucket* *gcs_bucket* *r2_bucket*", strings.ToLower(name))
+	namesCloud := table.MatchAny("*s3_bucket* *gcs_bucket* *r2_bucket*", strings.ToLower(name))
+	return namesCloud || reader.PartyOf(name) == finding.OtherParty
 }
 
 // markServed marks the hosts that patterns lead to as served.
@@ -107,7 +108,10 @@ func moduleFiles(from, module string) []string {
 	}
 	file := path.Join(dir, module)
 	stem := strings.TrimSuffix(file, ".js") // TypeScript names the file that it will make
-	return []string{file, stem + ".ts", stem + ".js", stem + ".mjs", file + "/index.ts", file + "/index.js", file + "/default.nix"}
+	return []string{
+		file, stem + ".ts", stem + ".js", stem + ".mjs",
+		file + "/index.ts", file + "/index.js", file + "/default.nix",
+	}
 }
 
 // pythonModuleFiles looks for an absolute module from each folder above the file, since any may be on Python's path.

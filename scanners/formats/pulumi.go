@@ -24,7 +24,8 @@ func readPulumi(r reader.Reader) error {
 	return each(r, parseYAML, func(file *tree.Node) {
 		r.Define(file.Get("variables"), "")
 		for resource := range file.All("resources/*") {
-			if properties := resource.Get("properties"); properties != nil {
+			properties := resource.Get("properties")
+			if properties != nil {
 				readConstruct(r, pulumiClass(resource.String("type")), properties)
 			}
 		}

@@ -30,7 +30,8 @@ func readServer(r reader.Reader) error {
 		r.Format = "a script"
 		return readScript(r)
 	}
-	if read := serverOf(r); read != nil {
+	read := serverOf(r)
+	if read != nil {
 		r.Text = vars.Blank(r.Text)
 		read(r)
 	}
@@ -39,15 +40,19 @@ func readServer(r reader.Reader) error {
 
 // serverOf tells nginx and Apache by their directives, and returns nil for any other text.
 func serverOf(r reader.Reader) func(reader.Reader) {
+	if table.Match("*server {*server_name *;*", r.Text) { // also all on one line
+		return readNginx
+	}
 	for line := range strings.Lines(r.Text) {
 		line = strings.TrimSpace(line)
 		name := table.Before(line, " \t")
-		if rest := strings.TrimSpace(line[len(name):]); table.MatchAny("=* :*", rest) {
+		rest := strings.TrimSpace(line[len(name):])
+		if table.MatchAny("=* :*", rest) {
 			continue
 		}
 		switch strings.ToLower(name) {
-		case "server_name", "proxy_pass", "fastcgi_pass", "worker_processes", "location", "upstream", "server", "add_header":
-			if strings.Contains(r.Text, ";") && (name != "server" || strings.Contains(line, "{")) {
+		case "server_name", "proxy_pass", "fastcgi_pass", "worker_processes", "location", "upstream", "add_header":
+			if strings.Contains(r.Text, ";") {
 				return readNginx
 			}
 		case "<virtualhost", "proxypass", "serveralias", "documentroot", "rewriterule":
@@ -123,7 +128,8 @@ func readNginx(r reader.Reader) {
 	}
 	var block directive.Directive // the last that was opened
 	for _, d := range directives {
-		switch name := d.Name(); {
+		name := d.Name()
+		switch {
 		case d.OpensBlock:
 			block = d
 		case d.Depth > block.Depth && block.Word(0).String() == "map":
@@ -184,10 +190,11 @@ func readApache(r reader.Reader) {
 func readHAProxy(r reader.Reader) error {
 	var s site
 	for _, d := range directive.Parse(directive.Lines, vars.Blank(r.Text)) {
+		criterion := strings.ToLower(d.Word(2).String())
 		switch {
 		case d.Name() == "server" && len(d.Words) > 2:
 			s.upstreams = append(s.upstreams, d.Word(2))
-		case d.Name() == "acl" && table.MatchAny("hdr(host) hdr_dom(host) req.hdr(host) *_sni", strings.ToLower(d.Word(2).String())):
+		case d.Name() == "acl" && table.MatchAny("hdr(host) hdr_dom(host) req.hdr(host) *_sni", criterion):
 			s.used = append(s.used, d.From(3)...)
 		}
 	}

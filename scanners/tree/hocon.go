@@ -92,7 +92,8 @@ func (p *hoconParser) value(key string, depth int) *Node {
 func (p *hoconParser) scalar(enders string) string {
 	var text strings.Builder
 	for p.at < len(p.text) && !p.startsWithAny("\n,{}[]") && !p.startsWithAny(enders) && !p.startsComment() {
-		switch rest := p.rest(); {
+		rest := p.rest()
+		switch {
 		case strings.HasPrefix(rest, `"""`):
 			content, after, _ := strings.Cut(rest[3:], `"""`)
 			text.WriteString(content)

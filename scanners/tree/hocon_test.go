@@ -19,7 +19,8 @@ func TestHOCONGivesEachValueUnderItsKeys(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for path, want := range map[string]string{"a/b": "x ${c}/d", "a/f/h": "i", "url": "https://acme.com/j", "cut": "", "l.m": "n"} {
+	values := map[string]string{"a/b": "x ${c}/d", "a/f/h": "i", "url": "https://acme.com/j", "cut": "", "l.m": "n"}
+	for path, want := range values {
 		var got []string
 		for node := range documents[0].All(path) {
 			got = append(got, node.Text)
@@ -28,7 +29,8 @@ func TestHOCONGivesEachValueUnderItsKeys(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", path, got, want)
 		}
 	}
-	if line := documents[0].Get("url").Line; line != 4 {
+	line := documents[0].Get("url").Line
+	if line != 4 {
 		t.Errorf("got line %d", line)
 	}
 }
