@@ -1,46 +1,54 @@
 package writer
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"sort"
 
 	"trustmap/propose"
-	"trustmap/scanners/finding"
 	"trustmap/scanners/target"
 	"trustmap/writer/entry"
 	"trustmap/writer/state"
 )
 
-// Choice is what the user said about a proposal.
+// Choice is what the user said about a proposal: with flags, in the config file or in the review.
 type Choice struct {
 	Trust, Skip []target.Target
-	// Orgs are those that the user said were theirs, by repository.
-	Orgs map[string][]target.Target
-	// Review holds the ticks of the targets that a checklist showed. Without one, it is nil, and ours is ticked.
+	// Whose gives the org of a target in Trust, by name. Without one it is the org of the repositories, if they have just one.
+	Whose map[string]target.Target
+	// Review holds the ticks of the targets and protections that a checklist showed, and of wildcards over them. Without
+	// a checklist it is nil, and ours is ticked.
 	Review map[string]bool
 	// Answers are the domains that the user said are theirs, with --domain or in the review.
 	Answers []propose.Holding
 	// Names are what the user calls their orgs, by org.
 	Names map[string]string
+	// Scoped says, by org, whether its entries stay out of the settings. An org that is not here stays as it is.
+	Scoped map[string]bool
 	// Sentences are the user's own, by list.
 	Sentences map[string][]string
+	// DropDuplicates takes out what managed settings say too.
+	DropDuplicates bool
+
+	// Checkouts says what each repository has checked out, by path.
+	Checkouts map[string]Checkout
+	// Folders are the folders of repositories that the user gave.
+	Folders []string
 }
 
 // Apply adds what the user chose of a proposal, and records its repositories. It takes out only what they skip.
 func Apply(proposal *propose.Proposal, choice Choice) Operation {
 	return func(d *Draft) error {
-		d.Adopt(proposal)
 		for _, repository := range proposal.Repositories {
-			d.record(repository, choice.Orgs[repository.Path], func([]string) bool { return true })
+			d.recordApplied(repository, choice.Checkouts[repository.Path])
 		}
-		d.choose(proposal, choice)
-		return nil
+		for _, path := range choice.Folders {
+			d.State.Folders[path] = state.Folder{}
+		}
+		return Choose(proposal, choice)(d)
 	}
 }
 
-// Choose is Apply for a draft whose state is thrown away, and so needs no record of the repositories.
+// Choose is Apply without a record of the repositories.
 func Choose(proposal *propose.Proposal, choice Choice) Operation {
 	return func(d *Draft) error {
 		d.choose(proposal, choice)
@@ -48,151 +56,137 @@ func Choose(proposal *propose.Proposal, choice Choice) Operation {
 	}
 }
 
-// acceptance is a target or a fact that waits for room in the list.
-type acceptance struct {
-	key    string
-	record state.Record
+// Trust trusts targets on the user's word, and records no repository. org says whose they are, and may be the zero
+// Target. With isScoped, that org gets the project scope if it has not got it yet.
+func Trust(targets []target.Target, org target.Target, isScoped bool) Operation {
+	return func(d *Draft) error {
+		if isScoped {
+			d.setScopes(map[string]bool{org.Name: true})
+		}
+		for _, t := range targets {
+			d.trustByHand(new(propose.Proposal).ByHand(t), org)
+		}
+		return nil
+	}
 }
 
 func (d *Draft) choose(proposal *propose.Proposal, choice Choice) {
-	for _, t := range choice.Skip {
-		d.decline(t.Name, "you skipped it")
+	d.rewords = true
+	d.setScopes(choice.Scoped)
+	d.remember(proposal, choice.Answers)
+	d.skip(choice.Skip, "you skipped it")
+	d.credit(proposal)
+	settled := d.settledIn(proposal, choice.Checkouts)
+	d.reword(proposal, settled)
+
+	for _, t := range choice.Trust {
+		d.trustByHand(proposal.ByHand(t), choice.orgOf(t, proposal))
 	}
-	for name, ticked := range choice.Review {
-		if !ticked && d.State.Targets[name].Status != state.Accepted {
-			d.State.Targets[name] = state.Record{Status: state.Declined, Since: d.now, Claims: d.State.Targets[name].Claims}
+	protections := d.protectionsIn(proposal)
+	d.dropStaleProtections(proposal, protections, settled)
+	a := admission{Draft: d, proposal: proposal, choice: choice, protections: d.chosen(protections, choice.Review)}
+	a.run()
+	d.declineUnticked(proposal, choice.Review)
+
+	d.nameOrgs(choice.Names)
+	for _, list := range slices.Sorted(maps.Keys(choice.Sentences)) {
+		for _, text := range choice.Sentences[list] {
+			d.addSentence(list, text)
 		}
 	}
-	named := d.named()
-	waiting := d.trustedByHand(proposal, choice.Trust)
-	candidates := d.Candidates(proposal)
-	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Or(cmp.Compare(b.Verdict, a.Verdict), b.Support-a.Support) })
-	for _, c := range candidates {
-		switch unreviewed := choice.Review == nil && c.Status != state.Declined; {
-		case slices.ContainsFunc(choice.Trust, func(t target.Target) bool { return t.Name == c.Name }):
-		case choice.Review[c.Name] || unreviewed && c.Verdict == propose.Ours:
-			source := state.FromRepository
-			if c.Purpose >= finding.Transcript && !named[c.Name] {
-				source = state.FromTranscript
-			} else if !named[c.Name] {
-				source = state.FromUser
-			}
-			waiting = append(waiting, d.acceptance(c.Target, source))
-		case unreviewed:
-			if d.outcome.Unsure++; c.Status == "" && named[c.Name] {
-				d.State.Targets[c.Name] = state.Record{Status: state.Seen}
-			}
-		}
-	}
-	d.admit(waiting, proposal.Facts)
-	for key, record := range d.State.Targets {
-		if record.Source == state.Adopted && named[key] {
-			record.Source = state.FromRepository
-			d.State.Targets[key] = record
-		}
+	if choice.DropDuplicates {
+		d.dropDuplicates()
 	}
 }
 
-func (d *Draft) acceptance(t *propose.Target, source state.Source) acceptance {
-	claims := entry.Of(t)
-	for _, remark := range d.State.Targets[t.Name].Claims {
-		if !slices.ContainsFunc(claims, func(c entry.Claim) bool { return c.Slot == remark.Slot }) {
-			claims = append(claims, remark)
-		}
+func (c Choice) orgOf(t target.Target, proposal *propose.Proposal) target.Target {
+	if org, ok := c.Whose[t.Name]; ok {
+		return org
 	}
-	return acceptance{t.Name, state.Record{Status: state.Accepted, Source: source, Since: d.now, Claims: claims}}
+	var org target.Target
+	for i, repository := range proposal.Repositories {
+		if i > 0 && repository.Remote.Org != org {
+			return target.Target{}
+		}
+		org = repository.Remote.Org
+	}
+	return org
 }
 
-func (d *Draft) trustedByHand(proposal *propose.Proposal, targets []target.Target) []acceptance {
-	var waiting []acceptance
-	for _, t := range targets {
-		if record := d.State.Targets[t.Name]; record.Status == state.Accepted {
-			record.Source = state.FromUser
-			d.State.Targets[t.Name] = record
-		} else if !d.covered().Covers(t) && !slices.ContainsFunc(waiting, func(a acceptance) bool { return a.key == t.Name }) {
-			waiting = append(waiting, d.acceptance(proposal.ByHand(t), state.FromUser))
-		}
+// trustByHand needs no room: the user asked for this very target.
+func (d *Draft) trustByHand(t *propose.Target, org target.Target) {
+	scope := d.scopeOfOwner(t.Owner)
+	if org.Valid() {
+		scope = d.scopeOf(org.Name)
+		t.Owner = propose.OwnerOf(org)
 	}
-	return waiting
-}
-
-// admit accepts the best-supported targets that there is room for, and evicts none. Facts come only with a target:
-// alone they are no reason to change the settings.
-func (d *Draft) admit(waiting []acceptance, facts []propose.Fact) {
-	// A claim that did not read back would make the whole state count as damaged, and no repository may cause that.
-	waiting = slices.DeleteFunc(waiting, func(a acceptance) bool {
-		return slices.ContainsFunc(a.record.Claims, func(c entry.Claim) bool { return !c.IsValid() })
-	})
-	if len(waiting) == 0 {
+	if d.State.Orgs[t.Name].IsScoped {
+		scope = t.Name
+	}
+	if !d.coversIn(scope, t.Name) && d.othersTrust(t.Target) {
+		d.lift(t.Name)
 		return
 	}
-	for _, fact := range facts {
-		claim, ok := entry.OfFact(fact)
-		if status := d.State.Targets[claim.Key()].Status; ok && status != state.Accepted && status != state.Declined && !d.covered().States(claim) {
-			record := state.Record{Status: state.Accepted, Source: state.FromRepository, Since: d.now, Claims: []entry.Claim{claim}}
-			waiting = append(waiting, acceptance{claim.Key(), record})
-		}
+	if !d.claims[everywhere].names(t.Name) && !d.claims[scope].names(t.Name) {
+		d.in(scope).add(trustClaims(t)...)
 	}
-	claims := d.claims()
-	overflows := func(count int) bool {
-		all := slices.Clone(claims)
-		for _, a := range waiting[:count] {
-			all = append(all, a.record.Claims...)
-		}
-		return entry.Overflows(all)
+	decision := d.accepted(state.FromUser)
+	if earlier := d.State.Targets[t.Name]; earlier.Status == state.Accepted {
+		decision.Since = earlier.Since
 	}
-	room := len(waiting)
-	if overflows(room) {
-		room = max(sort.Search(len(waiting), overflows)-1, 0)
-	}
-	for i, a := range waiting {
-		isFact := a.record.Claims[0].Fact
-		switch {
-		case i < room:
-			if d.State.Targets[a.key] = a.record; !isFact {
-				d.outcome.Added = append(d.outcome.Added, a.key)
-			}
-		case !isFact:
-			d.State.Targets[a.key] = state.Record{Status: state.LeftOut, Claims: d.State.Targets[a.key].Claims}
-			d.outcome.LeftOut = append(d.outcome.LeftOut, a.key)
-		}
-	}
-	slices.Sort(d.outcome.Added)
+	d.lift(t.Name)
+	d.State.Targets[t.Name] = decision
 }
 
-// decline takes a target out and keeps it out. A wildcard that covers it has to go too; its other hosts stay.
-func (d *Draft) decline(name, reason string) {
-	for _, key := range slices.Sorted(maps.Keys(d.State.Targets)) {
-		if d.State.Targets[key].Status == state.Accepted && (key == name || target.Covers(key, name)) {
-			if delete(d.State.Targets, key); key != name {
-				d.outcome.Gone = append(d.outcome.Gone, Gone{key, "it covers " + name})
-			} else {
-				d.outcome.Gone = append(d.outcome.Gone, Gone{key, reason})
-			}
-		}
+// trustClaims returns what entries say of a target once it is trusted, or nothing if that would not read back.
+func trustClaims(t *propose.Target) []entry.Claim {
+	claims := entry.Of(t)
+	if t.Home && t.Kind == target.SourceControl {
+		claims = append(claims, entry.OfOrg(t.Target, ""))
 	}
-	d.State.Targets[name] = state.Record{Status: state.Declined, Since: d.now}
+	return where(claims, entry.Claim.IsValid)
 }
 
-// dropOrphanFacts takes out the facts of an org that has no target left.
-func (d *Draft) dropOrphanFacts() {
-	hadTargets, hasTargets := ownersOfTargets(d.base), ownersOfTargets(d.State)
-	for key, record := range d.State.Targets {
-		if len(record.Claims) == 0 || !record.Claims[0].Fact {
-			continue
-		}
-		if owner := record.Claims[0].Owner; !hasTargets[owner] && (hadTargets[owner] || d.base.Targets[key].Status != state.Accepted) {
-			delete(d.State.Targets, key)
+// lift ends the declines of a target that the user now trusts, and of all that lies under it.
+func (d *Draft) lift(name string) {
+	if d.State.Targets[name].Status == state.Declined {
+		delete(d.State.Targets, name)
+	}
+	if entry.IsBroad(name) {
+		maps.DeleteFunc(d.State.Targets, func(other string, decision state.Decision) bool {
+			return decision.Status == state.Declined && target.Covers(name, other)
+		})
+	}
+}
+
+func (d *Draft) declineUnticked(proposal *propose.Proposal, review map[string]bool) {
+	for name, ticked := range review {
+		t := proposal.Find(name)
+		if !ticked && t != nil && !d.Trusts(t.Target) && d.State.Targets[name].Status != state.Declined {
+			d.State.Targets[name] = d.declined()
 		}
 	}
 }
 
-func ownersOfTargets(s *state.State) map[string]bool {
-	owners := map[string]bool{}
-	for _, record := range s.Targets {
-		for _, claim := range record.Claims {
-			owners[claim.Owner] = owners[claim.Owner] || !claim.Fact
+// nameOrgs puts the user's names into the Organization entries. Orgs that share an entry share the name.
+func (d *Draft) nameOrgs(names map[string]string) {
+	for _, org := range slices.Sorted(maps.Keys(names)) {
+		named := entry.OfOrg(targetNamed(org), names[org])
+		if named.Detail != "" && named.IsValid() && d.State.Targets[org].Status != state.Declined {
+			set := d.in(d.scopeOf(org))
+			set.add(named)
+			set.callOrgs(named.Owner, named.Detail)
 		}
 	}
-	return owners
+}
+
+// callOrgs gives one name to all the orgs of an owner.
+func (s claimSet) callOrgs(owner, name string) {
+	for _, claim := range s.ownedBy(owner) {
+		if claim.Slot == entry.Organization {
+			s.remove(claim)
+			claim.Detail = name
+			s.add(claim)
+		}
+	}
 }

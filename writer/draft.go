@@ -1,5 +1,6 @@
-// Package writer turns a proposal into entries, and keeps the settings and the state true to each other. Every change
-// is an Operation on a Draft, and a Store is the single path by which one is previewed and written.
+// Package writer turns a proposal into entries. The settings are the truth: every run reads from them what is trusted,
+// whoever wrote it, and the state adds only what the user decided and where each target came from. Every change is an
+// Operation on a Draft, and a Store is the single path by which one is previewed and written.
 package writer
 
 import (
@@ -7,58 +8,100 @@ import (
 	"slices"
 	"time"
 
+	"trustmap/scanners/target"
 	"trustmap/writer/entry"
 	"trustmap/writer/settings"
 	"trustmap/writer/state"
 )
 
+// everywhere is the scope of the settings themselves. Any other scope is the name of an org.
+const everywhere = ""
+
 // Draft is the settings and the state as they stand, on their way to a change.
 type Draft struct {
 	State *state.State
-	// WasReset says that all of trustmap's entries have gone from the settings since the last write.
+	// WasReset says that targets were accepted and that the whole environment list has gone since, or the file with it.
 	WasReset bool
 
-	document *settings.Document
-	managed  []string
-	now      time.Time
-	lists    map[string][]string // the block's lists, as the operation leaves them
-	ours     []entry.Entry       // trustmap's entries that are in the settings
-	vanished []entry.Entry       // those that the user has edited or deleted since the last write
-	coverage *entry.Coverage
-	base     *state.State // what an undo goes back to
-	edits    map[string]*state.ListEdit
-	undone   *state.Edit
-	outcome  Outcome
+	content         // as the operation leaves it
+	found   content // as it was before the operation
+	base    *state.State
+
+	document  *settings.Document
+	isMissing bool
+	users     *entry.Coverage // of the entries that are not in trustmap's wording
+	managed   *entry.Coverage
+	now       time.Time
+
+	rewords bool              // a person is there to confirm that entries in a former wording get today's
+	reasons map[string]string // why a target goes, by name
+	undone  *state.Edit
+	outcome Outcome
 }
 
-// Outcome is what an operation has to tell, beyond the diff.
-type Outcome struct {
-	Added   []string // the targets that become trusted
-	Gone    []Gone
-	Held    []Gone   // what would go, but for a repository that is on another branch or remote
-	Unsure  int      // passed over without a review
-	LeftOut []string // for lack of room
-	Adopted int      // entries
-	Undone  string   // the command that is undone, and when it ran
+// content is what is written: the lists, and what trustmap's entries in them say.
+type content struct {
+	lists  map[listID][]string
+	claims map[string]claimSet // by scope
 }
 
-// Gone is a target that is taken out, and why.
-type Gone struct{ Target, Reason string }
+// listID names one of the block's lists, or a scoped org's environment list.
+type listID struct{ name, scope string }
+
+func environmentOf(scope string) listID { return listID{settings.Environment, scope} }
+
+func contentOf(document *settings.Document, scoped map[string][]string) content {
+	c := content{lists: map[listID][]string{}, claims: map[string]claimSet{}}
+	for _, name := range settings.Lists {
+		c.lists[listID{name, everywhere}] = document.List(name)
+	}
+	for org, entries := range scoped {
+		c.lists[environmentOf(org)] = entries
+	}
+	for id, list := range c.lists {
+		if id.name == settings.Environment {
+			c.claims[id.scope] = setOf(entry.ClaimsIn(list))
+		}
+	}
+	return c
+}
+
+func (c content) clone() content {
+	clone := content{maps.Clone(c.lists), map[string]claimSet{}}
+	for scope, set := range c.claims {
+		clone.claims[scope] = set.clone()
+	}
+	return clone
+}
+
+// scopes returns the scopes in order, everywhere first.
+func (c content) scopes() []string { return slices.Sorted(maps.Keys(c.claims)) }
+
+// in returns the claims of a scope, which may have none yet.
+func (c content) in(scope string) claimSet {
+	if _, ok := c.claims[scope]; !ok {
+		c.claims[scope] = setOf(nil)
+	}
+	return c.claims[scope]
+}
 
 // An Operation changes a draft. It may be run twice, for the preview and for the write, so it has no other effects.
 type Operation func(*Draft) error
 
 func newDraft(document *settings.Document, s *state.State, managed []string) *Draft {
 	d := &Draft{
-		State: s.Clone(), document: document, managed: managed, now: time.Now().UTC().Truncate(time.Second),
-		lists: map[string][]string{}, edits: map[string]*state.ListEdit{},
+		State:    s.Clone(),
+		content:  contentOf(document, s.Scoped),
+		document: document,
+		users:    entry.CoverageOf(entry.Others(document.List(settings.Environment))),
+		managed:  entry.CoverageOf(managed),
+		now:      time.Now().UTC().Truncate(time.Second),
+		reasons:  map[string]string{},
 	}
-	for _, name := range settings.Lists {
-		d.lists[name] = document.List(name)
-	}
-	d.mendInterruptedWrite()
-	d.noticeEdits()
-	d.base = d.State.Clone()
+	d.WasReset = !document.Has(settings.Block, settings.Environment) && len(d.Vanished()) > 0
+	d.adopt()
+	d.restoreImplied()
+	d.found, d.base = d.clone(), d.State.Clone()
 	return d
 }
 
@@ -68,169 +111,88 @@ func Empty() *Draft {
 	return newDraft(document, state.New(), nil)
 }
 
-// others returns a list without trustmap's entries.
-func (d *Draft) others(list string) []string {
-	if list != settings.Environment {
-		return d.lists[list]
-	}
-	ours := map[string]bool{}
-	for _, e := range d.ours {
-		ours[e.Text] = true
-	}
-	return slices.DeleteFunc(slices.Clone(d.lists[list]), func(text string) bool { return ours[text] })
+// fork returns a copy on which to try what would come next.
+func (d *Draft) fork() *Draft {
+	fork := *d
+	fork.State = d.State.Clone()
+	fork.content, fork.found = d.clone(), d.clone()
+	fork.reasons, fork.outcome = map[string]string{}, Outcome{}
+	return &fork
 }
 
-func (d *Draft) covered() *entry.Coverage {
-	if d.coverage == nil {
-		d.coverage = entry.CoverageOf(slices.Concat(d.others(settings.Environment), d.managed))
-	}
-	return d.coverage
+// ledger is one of the state's maps of decisions, with a key in it.
+type ledger struct {
+	decisions map[string]state.Decision
+	key       string
 }
 
-// Entries returns trustmap's entries that are in the settings.
-func (d *Draft) Entries() []string {
-	texts := make([]string, len(d.ours))
-	for i, e := range d.ours {
-		texts[i] = e.Text
+// ledgersOf returns where the decisions on a claim are kept. One that calls a target public has two.
+func (d *Draft) ledgersOf(c entry.Claim) []ledger {
+	var ledgers []ledger
+	if c.Fact {
+		ledgers = append(ledgers, ledger{d.State.Facts, c.Key()})
 	}
-	return texts
+	if c.Trusts() {
+		ledgers = append(ledgers, ledger{d.State.Targets, c.Key()})
+	}
+	if c.Protects() {
+		ledgers = append(ledgers, ledger{d.State.Protections, c.ProtectionKey()})
+	}
+	return ledgers
 }
 
-func (d *Draft) claims() []entry.Claim {
-	var claims []entry.Claim
-	for _, record := range d.State.Targets {
-		claims = append(claims, record.Claims...)
-	}
-	return claims
+func (d *Draft) accepted(source state.Source) state.Decision {
+	return state.Decision{Status: state.Accepted, Source: source, Since: d.now}
 }
 
-// redraft brings trustmap's entries in line with the state. A changed entry takes the place of the one before it,
-// new ones go to the end, and no other entry moves.
-func (d *Draft) redraft() {
-	wanted, had := map[entry.Group][]entry.Entry{}, map[entry.Group][]entry.Entry{}
-	drafted := entry.Draft(d.claims())
-	for _, e := range drafted {
-		wanted[e.Group()] = append(wanted[e.Group()], e)
-	}
-	groupOf := map[string]entry.Group{}
-	for _, e := range d.ours {
-		had[e.Group()], groupOf[e.Text] = append(had[e.Group()], e), e.Group()
-	}
-	for group, entries := range had {
-		if maps.Equal(claimSet(entries), claimSet(wanted[group])) {
-			wanted[group] = entries // in whatever order they were adopted
+func (d *Draft) declined() state.Decision {
+	return state.Decision{Status: state.Declined, Since: d.now}
+}
+
+// adopt takes on what another machine's trustmap, or a person, has put into entries in trustmap's wording. What is
+// declined here stays declined, and is reported.
+func (d *Draft) adopt() {
+	for _, set := range d.claims {
+		for _, claim := range set.all() {
+			for _, l := range d.ledgersOf(claim) {
+				status := l.decisions[l.key].Status
+				if status == state.Accepted || status == state.Declined {
+					continue
+				}
+				l.decisions[l.key] = d.accepted(state.Adopted)
+				if claim.Trusts() && l.key == claim.Key() {
+					d.outcome.Adopted++
+				}
+			}
 		}
 	}
-	var list []string
-	d.ours = nil
-	place := func(group entry.Group, count int) {
-		for _, e := range wanted[group][:min(count, len(wanted[group]))] {
-			list, d.ours, wanted[group] = append(list, e.Text), append(d.ours, e), wanted[group][1:]
+}
+
+// restoreImplied brings back the accepted hosts and facts that no entry spells out because a wildcard or an account
+// says as much, so that they stay if that one goes.
+func (d *Draft) restoreImplied() {
+	for _, set := range d.claims {
+		for name, decision := range d.State.Targets {
+			if decision.Status != state.Accepted || set.names(name) {
+				continue
+			}
+			if broad, ok := set.over(name); ok && broad.Slot == entry.Domains {
+				set.add(entry.Claim{Slot: entry.Domains, Owner: broad.Owner, Subject: name, Public: broad.Public})
+			}
+		}
+		present := set.all()
+		for key, fact := range d.recordedFacts() {
+			if d.State.Facts[key].Status == state.Accepted && entry.IsImplied(fact, present) {
+				set.add(fact)
+			}
 		}
 	}
-	for _, text := range d.lists[settings.Environment] {
-		group, isOurs := groupOf[text]
-		switch delete(groupOf, text); {
-		case !isOurs:
-			list = append(list, text)
-		case len(had[group]) > 1:
-			had[group] = had[group][1:]
-			place(group, 1)
-		default:
-			place(group, len(drafted))
-		}
-	}
-	for _, e := range drafted {
-		place(e.Group(), 1)
-	}
-	d.lists[settings.Environment], d.State.Entries = list, d.Entries()
 }
 
-func claimSet(entries []entry.Entry) map[entry.Claim]bool {
-	set := map[entry.Claim]bool{}
-	for _, e := range entries {
-		for _, claim := range e.Claims {
-			set[claim] = true
-		}
+// targetNamed reads a name from the state or an entry. One that is no longer a valid target still has a name.
+func targetNamed(name string) target.Target {
+	if t, err := target.Parse(name); err == nil && t.Name == name {
+		return t
 	}
-	return set
-}
-
-// edit returns the note of what is being done to a list. It must be called before the list's other entries change.
-func (d *Draft) edit(list string) *state.ListEdit {
-	if d.edits[list] == nil {
-		d.edits[list] = &state.ListEdit{
-			List: list, Before: state.Fingerprint(d.others(list)...),
-			NoList: !d.document.Has(settings.Block, list), NoBlock: !d.document.Has(settings.Block),
-		}
-	}
-	return d.edits[list]
-}
-
-// keepDefaults puts "$defaults" in a list exactly once, unless the list spells the built-in entries out.
-func (d *Draft) keepDefaults(list string) {
-	edit, entries := d.edit(list), d.lists[list]
-	if first := slices.Index(entries, settings.Defaults); first >= 0 {
-		rest := slices.DeleteFunc(slices.Clone(entries[first+1:]), func(text string) bool { return text == settings.Defaults })
-		d.lists[list] = slices.Concat(entries[:first+1], rest)
-	} else if !settings.SpellsOutDefaults(list, d.others(list)) {
-		d.lists[list], edit.Added = slices.Concat([]string{settings.Defaults}, entries), append(edit.Added, settings.Defaults)
-	}
-}
-
-// ListChange is one list before and after a change.
-type ListChange struct {
-	Name          string
-	Before, After []string
-}
-
-// Change is what an operation comes to.
-type Change struct {
-	Outcome
-	Lists []ListChange // those that differ
-
-	document *settings.Document
-	state    *state.State
-}
-
-// Run applies an operation and works out the new settings and state.
-func (d *Draft) Run(command string, operation Operation) (*Change, error) {
-	if err := operation(d); err != nil {
-		return nil, err
-	}
-	d.dropOrphanFacts()
-	before := d.lists[settings.Environment]
-	if d.redraft(); d.undone != nil {
-		d.undoLists()
-	} else if !slices.Equal(before, d.lists[settings.Environment]) {
-		d.keepDefaults(settings.Environment)
-	}
-	change := &Change{Outcome: d.outcome, document: d.document, state: d.State}
-	edit := state.Edit{Time: d.now, Command: command, Before: d.State.Since(d.base)}
-	for _, name := range settings.Lists {
-		if slices.Equal(d.document.List(name), d.lists[name]) {
-			continue
-		}
-		change.Lists, edit.Lists = append(change.Lists, ListChange{name, d.document.List(name), d.lists[name]}), append(edit.Lists, *d.edit(name))
-		var err error
-		if change.document, err = change.document.WithList(name, d.lists[name]); err != nil {
-			return nil, err
-		}
-	}
-	if d.undone != nil {
-		return change, d.removeCreatedKeys(change)
-	}
-	if len(change.Lists) > 0 {
-		d.State.Edits = append(slices.Clone(d.State.Edits[max(len(d.State.Edits)-state.MaxEdits+1, 0):]), edit)
-	}
-	return change, nil
-}
-
-// NewEntries returns the entries that a list gains.
-func (c ListChange) NewEntries() []string {
-	had := map[string]bool{}
-	for _, text := range c.Before {
-		had[text] = true
-	}
-	return slices.DeleteFunc(slices.Clone(c.After), func(text string) bool { return had[text] })
+	return target.Target{Name: name}
 }

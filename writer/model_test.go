@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,188 +15,371 @@ import (
 
 	"trustmap/internal/scratch"
 	"trustmap/propose"
-	"trustmap/scanners/finding"
 	"trustmap/scanners/target"
-	"trustmap/writer/entry"
 	"trustmap/writer/settings"
 )
 
-var (
-	modelTargets = strings.Fields("s3://acme-a1 s3://acme-b2 gs://acme-c3 api.acme.com a1.acme.internal b2.acme.internal c3.acme.internal aws:730194826455")
-	modelPaths   = []string{"/src/shop", "/src/api"}
+const (
+	undoDepth     = 10 // as the manual promises
+	modelWildcard = "*.acme.internal"
+	usersMark     = "(mine "
 )
 
-// proposalOf judges repositories that declare the given targets.
-func proposalOf(declared map[string][]string) *propose.Proposal {
-	var team propose.Team
-	for _, path := range slices.Sorted(maps.Keys(declared)) {
-		repository := &finding.Scan{Path: path, Remotes: []finding.Remote{{Name: "origin", Address: target.FromGit("github.com/acme/x")}}}
-		for _, name := range declared[path] {
-			t, _ := target.Parse(name)
-			repository.Findings = append(repository.Findings, finding.Finding{Target: t, File: "prod.tf", Role: finding.Declares, Env: finding.Production, Detail: finding.Detail{Basis: finding.BySchema}})
-		}
-		team.Add(&propose.Clone{Scan: repository, Named: true})
-	}
-	return team.Judge()
+var (
+	modelTargets = strings.Fields("s3://acme-a1 s3://acme-b2 gs://acme-c3 api.acme.com a1.acme.internal b2.acme.internal " +
+		modelWildcard + " aws:730194826455")
+	modelTraits = []string{"", "", "production", "public", "confidential", "unsure"}
+)
+
+// model is two machines that share one settings file, and what their user knows.
+type model struct {
+	file     string
+	machines []*machine
+	declared map[string][]string // by repository
+	backups  [][]string
+	mine     []string // the user's own entries
+	serial   int
 }
 
-// model is what a user knows: their own entries, what their repositories hold, and what they have agreed to.
-type model struct {
-	store     *Store
-	declared  map[string][]string
-	mine      []string
-	confirmed map[string]bool
-	refused   map[string]bool // deleted or forgotten, and not asked for again
-	edits     int
+type machine struct {
+	*Store
+	stateDir string
+	writes   int // that can be undone
+}
+
+func (m *model) machine(t *rapid.T) *machine { return m.machines[rapid.IntRange(0, 1).Draw(t, "machine")] }
+
+func (m *model) content(t *rapid.T) string {
+	content, err := os.ReadFile(m.file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
 }
 
 func (m *model) list(t *rapid.T) []string {
-	content, _ := os.ReadFile(m.store.Settings.Real)
 	var file struct {
 		Theme    string
 		AutoMode struct{ Environment []string }
 	}
-	if err := json.Unmarshal(content, &file); err != nil || file.Theme != "dark" {
-		t.Fatalf("the settings are %q: %v", content, err)
+	if err := json.Unmarshal([]byte(m.content(t)), &file); err != nil || file.Theme != "dark" {
+		t.Fatalf("the settings are %q: %v", m.content(t), err)
 	}
 	return file.AutoMode.Environment
 }
 
+// setList is a write by anything but trustmap.
 func (m *model) setList(t *rapid.T, list []string) {
 	content, _ := json.Marshal(map[string]any{"theme": "dark", "autoMode": map[string]any{"environment": append([]string{}, list...)}})
-	if err := os.WriteFile(m.store.Settings.Real, content, 0o600); err != nil {
+	if err := os.WriteFile(m.file, content, 0o600); err != nil {
 		t.Fatal(err)
 	}
+	m.mine = where(list, isUsers)
 }
 
-func (m *model) commit(t *rapid.T, operation Operation) *Change {
-	change, err := m.store.Commit("test", operation, nil)
-	if err != nil && !errors.Is(err, ErrNothingToUndo) {
+func isUsers(text string) bool { return strings.Contains(text, usersMark) }
+
+func isGuard(text string) bool { return strings.HasPrefix(text, "Sensitive") || strings.HasPrefix(text, "Protected") }
+
+func mentions(text, name string) bool {
+	words := strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune(" ,;()", c) })
+	return slices.Contains(words, strings.TrimPrefix(name, "aws:"))
+}
+
+// trusted reads the file as a person would, without trustmap's help.
+func (m *model) trusted(t *rapid.T) map[string]bool {
+	names := map[string]bool{}
+	for _, text := range m.list(t) {
+		for _, name := range modelTargets {
+			isUnderWildcard := strings.HasSuffix(name, ".acme.internal") && mentions(text, modelWildcard)
+			if !isGuard(text) && (mentions(text, name) || isUnderWildcard) {
+				names[name] = true
+			}
+		}
+	}
+	return names
+}
+
+// protections returns each protected name with its entry's label.
+func (m *model) protections(t *rapid.T) map[[2]string]bool {
+	protections := map[[2]string]bool{}
+	for _, text := range m.list(t) {
+		label, _, _ := strings.Cut(text, ":")
+		for _, name := range append([]string{"storefront"}, modelTargets...) {
+			if mentions(text, name) && (isGuard(text) || strings.Contains(text, "anyone can read")) {
+				protections[[2]string{name, label}] = true
+			}
+		}
+	}
+	return protections
+}
+
+func (m *machine) commit(t *rapid.T, operation Operation) *Change {
+	change, err := m.Commit("test", operation, nil)
+	if err != nil {
 		t.Fatal(err)
+	}
+	if len(change.Lists) > 0 {
+		m.writes = min(m.writes+1, undoDepth)
 	}
 	return change
 }
 
-// trusted returns the targets that trustmap's entries trust.
-func (m *model) trusted(t *rapid.T) map[string]bool {
-	names := map[string]bool{}
-	for _, text := range m.list(t) {
-		if e, ok := entry.Read(text); ok && !slices.Contains(m.mine, text) {
-			for _, claim := range e.Claims {
-				names[claim.Subject] = names[claim.Subject] || claim.Trusts() && !claim.Fact
-			}
-		}
+func (m *machine) undo(t *rapid.T) {
+	_, err := m.Commit("undo", Undo, nil)
+	if errors.Is(err, ErrNothingToUndo) != (m.writes == 0) || err != nil && m.writes > 0 {
+		t.Fatalf("with %d writes to undo, undo gives %v", m.writes, err)
 	}
-	maps.DeleteFunc(names, func(_ string, trusts bool) bool { return !trusts })
-	return names
+	m.writes = max(m.writes-1, 0)
 }
 
-func (m *model) confirm(change *Change) {
-	for _, name := range change.Added {
-		m.confirmed[name] = true
-	}
-}
-
-func (m *model) recorded(t *rapid.T) *propose.Proposal {
-	d, err := m.store.Load()
+func (m *machine) load(t *rapid.T) *Draft {
+	d, err := m.Load()
 	if err != nil {
 		t.Fatal(err)
 	}
+	return d
+}
+
+func (m *model) recorded(t *rapid.T, on *machine) *propose.Proposal {
 	declared := map[string][]string{}
-	for path := range d.State.Repositories {
+	for path := range on.load(t).State.Repositories {
 		declared[path] = m.declared[path]
 	}
 	return proposalOf(declared)
 }
 
+func drawPath(t *rapid.T) string { return rapid.SampledFrom([]string{shop, api}).Draw(t, "path") }
+
+func drawTarget(t *rapid.T) string { return rapid.SampledFrom(modelTargets).Draw(t, "target") }
+
+func (m *model) changeRepository(t *rapid.T) {
+	var items []string
+	for _, name := range rapid.SliceOfDistinct(rapid.SampledFrom(modelTargets), rapid.ID).Draw(t, "targets") {
+		items = append(items, name+" "+rapid.SampledFrom(modelTraits).Draw(t, "trait"))
+	}
+	if rapid.Bool().Draw(t, "deploys") {
+		items = append(items, "namespace storefront")
+	}
+	m.declared[drawPath(t)] = items
+}
+
+func (m *model) applying(t *rapid.T) Operation {
+	path := drawPath(t)
+	return Apply(proposalOf(map[string][]string{path: m.declared[path]}), Choice{})
+}
+
+func (m *model) apply(t *rapid.T) {
+	on, operation, before := m.machine(t), m.applying(t), m.trusted(t)
+	change := on.commit(t, operation)
+	for name := range m.trusted(t) {
+		isShown := func(shown string) bool { return shown == name || target.Covers(shown, name) }
+		if !before[name] && !slices.ContainsFunc(namesOf(change.Shifts, Comes), isShown) {
+			t.Fatalf("%s became trusted, and the preview was %v", name, change.Shifts)
+		}
+	}
+	if again := on.commit(t, operation); len(again.Lists) > 0 {
+		t.Fatalf("a second apply changed the settings: %v", again.Lists)
+	}
+}
+
+func (m *model) applyAndUndo(t *rapid.T) {
+	on, trusted, protections := m.machine(t), m.trusted(t), m.protections(t)
+	if len(on.commit(t, m.applying(t)).Lists) == 0 {
+		return
+	}
+	on.undo(t)
+	if !maps.Equal(m.trusted(t), trusted) || !maps.Equal(m.protections(t), protections) {
+		t.Fatalf("before, %v was trusted and %v protected; the undo left %q", trusted, protections, m.list(t))
+	}
+}
+
+func (m *model) refreshUnattended(t *rapid.T) {
+	on, trusted, protections := m.machine(t), m.trusted(t), m.protections(t)
+	on.commit(t, RefreshUnattended(m.recorded(t, on), Choice{}))
+	for name := range m.trusted(t) {
+		if !trusted[name] {
+			t.Fatalf("an unattended refresh added %s", name)
+		}
+	}
+	for protection := range protections {
+		name := protection[0]
+		wentWithItsTarget := name != "storefront" && !m.trusted(t)[name]
+		if !m.protections(t)[protection] && !wentWithItsTarget {
+			t.Fatalf("an unattended refresh dropped %v: %q", protection, m.list(t))
+		}
+	}
+}
+
+func (m *model) forgetTarget(t *rapid.T) {
+	name := drawTarget(t)
+	change := m.machine(t).commit(t, Forget(Forgetting{Targets: targetsOf(name)}))
+	if hasWorked := len(change.StillTrusted) == 0; hasWorked == m.trusted(t)[name] {
+		t.Fatalf("forget reports %v, and the list is %q", change.StillTrusted, m.list(t))
+	}
+}
+
+// deleteAndApply holds the guard on what was deleted by hand.
+func (m *model) deleteAndApply(t *rapid.T) {
+	on, operation, name := m.machine(t), m.applying(t), drawTarget(t)
+	on.commit(t, operation)
+	isWritten := slices.ContainsFunc(m.list(t), func(text string) bool { return !isUsers(text) && !isGuard(text) && mentions(text, name) })
+	m.setList(t, where(m.list(t), func(text string) bool { return isUsers(text) || !mentions(text, name) }))
+	if !isWritten || m.trusted(t)[name] {
+		return
+	}
+	on.commit(t, operation)
+	if m.trusted(t)[name] {
+		t.Fatalf("%s was deleted by hand and came back", name)
+	}
+}
+
 func (m *model) editByHand(t *rapid.T) {
 	list := m.list(t)
 	i := rapid.IntRange(0, len(list)).Draw(t, "entry")
-	m.edits++
-	if i == len(list) || list[i] == settings.Defaults || slices.Contains(m.mine, list[i]) {
-		list = slices.Insert(list, i, fmt.Sprintf("Mía %d: %s", m.edits, rapid.SampledFrom(modelTargets).Draw(t, "named")))
-	} else if e, _ := entry.Read(list[i]); rapid.Bool().Draw(t, "reword") {
-		list[i] += fmt.Sprintf(" (checked %d)", m.edits)
-	} else {
+	m.serial++
+	mark := fmt.Sprintf(" %s%d)", usersMark, m.serial)
+	switch {
+	case i == len(list) || list[i] == settings.Defaults || isUsers(list[i]):
+		label := rapid.SampledFrom([]string{"Mía", "Sensitive remote targets", "Key internal services"}).Draw(t, "label")
+		list = slices.Insert(list, i, label+": "+strings.TrimPrefix(drawTarget(t), "aws:")+mark)
+	case rapid.Bool().Draw(t, "reword"):
+		list[i] += mark
+	default:
 		list = slices.Delete(list, i, i+1)
-		for _, claim := range e.Claims {
-			m.refused[claim.Subject] = m.refused[claim.Subject] || claim.Trusts()
-		}
-	}
-	m.mine = slices.DeleteFunc(slices.Clone(list), func(text string) bool {
-		_, ours := entry.Read(text)
-		return ours || text == settings.Defaults
-	})
-	if len(m.mine)+1 >= len(list) {
-		clear(m.refused) // with none of trustmap's entries left, apply starts afresh
 	}
 	m.setList(t, list)
 }
 
-func (m *model) actions() map[string]func(*rapid.T) {
-	path := func(t *rapid.T) string { return rapid.SampledFrom(modelPaths).Draw(t, "path") }
-	return map[string]func(*rapid.T){
-		"change a repository": func(t *rapid.T) {
-			m.declared[path(t)] = rapid.SliceOfDistinct(rapid.SampledFrom(modelTargets), rapid.ID).Draw(t, "targets")
-		},
-		"apply": func(t *rapid.T) {
-			at := path(t)
-			operation := Apply(proposalOf(map[string][]string{at: m.declared[at]}), Choice{})
-			if m.confirm(m.commit(t, operation)); len(m.commit(t, operation).Lists) > 0 {
-				t.Fatal("a second apply changed the settings")
-			}
-		},
-		"refresh": func(t *rapid.T) { m.confirm(m.commit(t, Refresh(m.recorded(t), &Choice{}))) },
-		"refresh unattended": func(t *rapid.T) {
-			before := m.trusted(t)
-			m.commit(t, Refresh(m.recorded(t), nil))
-			for name := range m.trusted(t) {
-				if covered := before["*.acme.internal"] && target.Covers("*.acme.internal", name); !before[name] && !covered {
-					t.Fatalf("an unattended refresh added %s", name)
-				}
-			}
-		},
-		"forget a repository": func(t *rapid.T) { m.commit(t, Forget([]string{path(t)}, nil)) },
-		"forget a target": func(t *rapid.T) {
-			forgotten, _ := target.Parse(rapid.SampledFrom(modelTargets).Draw(t, "target"))
-			m.commit(t, Forget(nil, []target.Target{forgotten}))
-			m.refused[forgotten.Name] = true
-		},
-		"undo": func(t *rapid.T) {
-			m.commit(t, Undo)
-			clear(m.refused) // the edit may have been a forget
-		},
-		"edit by hand": m.editByHand,
-		"":             m.check,
+func (m *model) restoreBackup(t *rapid.T) {
+	m.backups = append(m.backups, m.list(t))
+	m.setList(t, rapid.SampledFrom(m.backups).Draw(t, "backup"))
+}
+
+func (m *machine) stateText() string {
+	paths, _ := filepath.Glob(filepath.Join(m.stateDir, "trustmap", "*.json"))
+	if len(paths) == 0 {
+		return ""
+	}
+	content, _ := os.ReadFile(paths[0])
+	return string(content)
+}
+
+func (m *model) loseTheFile(t *rapid.T) {
+	on := m.machine(t)
+	on.commit(t, m.applying(t))
+	before, proposal := on.stateText(), m.recorded(t, on)
+	if err := os.Rename(m.file, m.file+".away"); err != nil {
+		t.Fatal(err)
+	}
+	on.commit(t, RefreshUnattended(proposal, Choice{}))
+	if _, err := on.Commit("undo", Undo, nil); err == nil || on.Settings.Exists() {
+		t.Fatal("a missing file was written to")
+	}
+	if err := os.Rename(m.file+".away", m.file); err != nil {
+		t.Fatal(err)
+	}
+	if on.stateText() != before {
+		t.Fatalf("a missing file changed the state from %s to %s", before, on.stateText())
 	}
 }
 
+func (m *model) addRulesAndUndoAll(t *rapid.T) {
+	on := m.machine(t)
+	for range rapid.IntRange(1, undoDepth+2).Draw(t, "rules") {
+		m.serial++
+		on.commit(t, Add(settings.SoftDeny, fmt.Sprint("Never do thing ", m.serial)))
+	}
+	for range on.writes + 1 {
+		on.undo(t)
+	}
+}
+
+// overfill holds the order of admission. The buckets are given best-supported first, in no order of their names.
+func (m *model) overfill(t *rapid.T) {
+	var names []string
+	for i := range 260 {
+		names = append(names, fmt.Sprintf("s3://globex-%s-%03d", strings.Repeat("x", 50), i*101%260))
+	}
+	change, err := m.machine(t).Preview("test", Apply(proposalOf(map[string][]string{"/src/globex/etl": names}), Choice{}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	fitting := len(names) - len(change.LeftOut)
+	if len(change.LeftOut) == 0 || fitting < 200 || !slices.Equal(change.LeftOut, union(names[fitting:])) {
+		t.Fatalf("these were left out: %v", change.LeftOut)
+	}
+}
+
+func (m *model) actions() map[string]func(*rapid.T) {
+	return map[string]func(*rapid.T){
+		"change a repository": m.changeRepository,
+		"change another":      m.changeRepository,
+		"apply":               m.apply,
+		"apply and undo":      m.applyAndUndo,
+		"refresh": func(t *rapid.T) {
+			on := m.machine(t)
+			on.commit(t, Refresh(m.recorded(t, on), Choice{}))
+		},
+		"refresh unattended": m.refreshUnattended,
+		"trust": func(t *rapid.T) {
+			name := drawTarget(t)
+			m.machine(t).commit(t, Trust(targetsOf(name), targetNamed("github.com/acme"), false))
+			if !m.trusted(t)[name] {
+				t.Fatalf("%s is not trusted", name)
+			}
+		},
+		"forget a repository": func(t *rapid.T) { m.machine(t).commit(t, Forget(Forgetting{Paths: []string{drawPath(t)}})) },
+		"forget a target":     m.forgetTarget,
+		"undo":                func(t *rapid.T) { m.machine(t).undo(t) },
+		"add rules, undo all": m.addRulesAndUndoAll,
+		"delete and apply":    m.deleteAndApply,
+		"edit by hand":        m.editByHand,
+		"restore a backup":    m.restoreBackup,
+		"lose the file":       m.loseTheFile,
+		"overfill":            m.overfill,
+		"":                    m.check,
+	}
+}
+
+// check asks what status and explain ask.
 func (m *model) check(t *rapid.T) {
-	if kept := slices.DeleteFunc(m.list(t), func(text string) bool { return !slices.Contains(m.mine, text) }); !slices.Equal(kept, m.mine) {
+	list, trusted := m.list(t), m.trusted(t)
+	if kept := where(list, isUsers); !slices.Equal(kept, m.mine) {
 		t.Fatalf("the user's entries were %q and are %q", m.mine, kept)
 	}
-	for name := range m.trusted(t) {
-		if !m.confirmed[name] || m.refused[name] {
-			t.Fatalf("%s is trusted against the user's word: %q", name, m.list(t))
-		}
-		if !slices.Contains(m.list(t), settings.Defaults) {
-			t.Fatalf("the built-in entries are gone: %q", m.list(t))
+	if len(list) > len(m.mine) && !slices.Contains(list, settings.Defaults) {
+		t.Fatalf("the built-in entries are gone: %q", list)
+	}
+	for _, on := range m.machines {
+		d := on.load(t)
+		for _, name := range modelTargets {
+			cover, isCovered := d.Covering(targetNamed(name))
+			if d.TrustsName(name) != trusted[name] || isCovered != trusted[name] || isCovered && !slices.Contains(list, cover.Entry) {
+				t.Fatalf("of %s, status says %t and explain %+v, but the list is %q", name, d.TrustsName(name), cover, list)
+			}
 		}
 	}
 }
 
-func TestAnySequenceKeepsTheUsersEntriesAndTrustsOnlyWhatWasConfirmed(t *testing.T) {
+func TestInAnySequenceTheSettingsAreTheTruth(t *testing.T) {
 	home := scratch.Home(t)
 	scratch.Check(t, func(rt *rapid.T) {
 		if err := os.RemoveAll(home); err != nil {
 			rt.Fatal(err)
 		}
 		scratch.Write(t, home, map[string]string{".claude/settings.json": `{"theme": "dark"}`})
-		store, err := Open("")
-		if err != nil {
-			rt.Fatal(err)
+		m := &model{file: filepath.Join(home, ".claude", "settings.json"), declared: map[string][]string{}}
+		for _, name := range []string{"laptop", "desktop"} {
+			dir := filepath.Join(home, name)
+			t.Setenv("XDG_STATE_HOME", dir)
+			store, err := Open("")
+			if err != nil {
+				rt.Fatal(err)
+			}
+			m.machines = append(m.machines, &machine{Store: store, stateDir: dir})
 		}
-		m := &model{store: store, declared: map[string][]string{}, confirmed: map[string]bool{}, refused: map[string]bool{}}
+		m.changeRepository(rt)
 		rt.Repeat(m.actions())
 	})
 }

@@ -1,181 +1,191 @@
 package writer
 
 import (
-	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"trustmap/propose"
-	"trustmap/scanners/finding"
-	"trustmap/scanners/target"
 	"trustmap/writer/entry"
 	"trustmap/writer/state"
 )
 
-// maxFiles is how many of the files that name a target are recorded.
-const maxFiles = 10
-
-func namesOf(repository propose.Judgement) map[string][]string {
-	names := map[string][]string{}
-	for _, t := range repository.Targets {
-		if t.Verdict == propose.Theirs {
-			continue
-		}
-		for _, evidence := range t.Evidence {
-			if files := names[t.Name]; len(files) < maxFiles && !evidence.InTranscript && !slices.Contains(files, evidence.File) {
-				names[t.Name] = append(files, evidence.File)
-			}
-		}
-	}
-	for _, fact := range repository.Facts {
-		if claim, ok := entry.OfFact(fact); ok {
-			names[claim.Key()] = nil
-		}
-	}
-	return names
-}
-
-// record notes what a repository names now, and keeps those of its earlier names whose files pass a test.
-func (d *Draft) record(repository propose.Judgement, orgs []target.Target, keep func(files []string) bool) {
-	earlier := d.State.Repositories[repository.Path]
-	now := state.Repository{
-		Remote: repository.Remote.String(), Branch: repository.Branch, Orgs: slices.Clone(earlier.Orgs), Applied: d.now,
-		Names: namesOf(repository), Inputs: repository.Inputs,
-	}
-	for _, org := range orgs {
-		if !slices.Contains(now.Orgs, org.Name) {
-			now.Orgs = append(now.Orgs, org.Name)
-		}
-	}
-	for name, files := range earlier.Names {
-		if _, still := now.Names[name]; !still && keep(files) {
-			now.Names[name] = files
-		}
-	}
-	for _, input := range earlier.Inputs {
-		if isSkipped(repository.Skipped, input) && !slices.Contains(now.Inputs, input) {
-			now.Inputs = append(slices.Clip(now.Inputs), input)
-		}
-	}
-	if earlier.Remote == now.Remote && earlier.Names != nil && maps.EqualFunc(earlier.Names, now.Names, slices.Equal) {
-		now.Applied = earlier.Applied
-	}
-	d.State.Repositories[repository.Path] = now
-}
-
-// isSkipped also knows the files in a folder that could not be listed, or whose .gitignore could not be read.
-func isSkipped(skipped []finding.Skipped, file string) bool {
-	return slices.ContainsFunc(skipped, func(s finding.Skipped) bool {
-		return s.File == file || s.File == "." || strings.HasPrefix(file, strings.TrimSuffix(strings.TrimSuffix(s.File, ".gitignore"), "/")+"/")
-	})
-}
-
-// named returns what some recorded repository names, with the wildcards over it.
-func (d *Draft) named() map[string]bool {
-	all := map[string]bool{}
-	for _, repository := range d.State.Repositories {
-		for name := range repository.Names {
-			all[name] = true
-			for _, parent, more := strings.Cut(name, "."); more && !strings.Contains(name, "/"); _, parent, more = strings.Cut(parent, ".") {
-				all["*."+parent] = true
-			}
-		}
-	}
-	return all
-}
-
-// HasMoved reports whether a repository is on another remote or branch than the recorded one.
-func (d *Draft) HasMoved(repository propose.Judgement) bool {
-	recorded := d.State.Repositories[repository.Path]
-	return recorded.Remote != repository.Remote.String() || recorded.Branch != repository.Branch
-}
-
-// Refresh takes out what no recorded repository names any more, and adds what the user chose. Without a choice it
-// runs unattended: it adds nothing, and believes no repository that has moved, since anyone's branch may be checked out.
-// A repository that is not in the proposal, or a file that does not parse, removes nothing.
-func Refresh(proposal *propose.Proposal, choice *Choice) Operation {
+// Refresh is for a person to confirm. It takes out what no recorded repository names any more, and adds what the user
+// chose. A repository that is not in the proposal, or a file that could not be read, removes nothing.
+func Refresh(proposal *propose.Proposal, choice Choice) Operation {
 	return func(d *Draft) error {
-		if d.WasReset && choice == nil {
-			return nil
-		}
-		var moved []propose.Judgement
-		for _, repository := range proposal.Repositories {
-			if _, recorded := d.State.Repositories[repository.Path]; recorded && choice == nil && d.HasMoved(repository) {
-				moved = append(moved, repository)
-			} else if recorded {
-				d.rerecord(repository)
-			}
-		}
-		d.outcome.Gone = d.dropUnnamed()
-		if choice != nil {
-			d.choose(proposal, *choice)
-			return nil
-		}
-		attended := *d
-		attended.State = d.State.Clone()
-		for _, repository := range moved {
-			attended.rerecord(repository)
-		}
-		d.outcome.Held = attended.dropUnnamed()
+		d.refresh(proposal, choice)
 		return nil
 	}
 }
 
-func (d *Draft) rerecord(repository propose.Judgement) {
-	unreadable := func(file string) bool { return isSkipped(repository.Skipped, file) }
-	lacksInput := slices.ContainsFunc(d.State.Repositories[repository.Path].Inputs, unreadable) || unreadable(".git/config")
-	d.record(repository, nil, func(files []string) bool {
-		isFact := len(files) == 0 // its files are not known
-		return lacksInput || slices.ContainsFunc(files, unreadable) || isFact && len(repository.Skipped) > 0
-	})
+func (d *Draft) refresh(proposal *propose.Proposal, choice Choice) {
+	for _, judged := range proposal.Repositories {
+		d.follow(judged)
+		d.setRepository(judged.Path, d.rescanned(judged, choice.Checkouts[judged.Path]))
+	}
+	d.credit(proposal)
+	named := d.named()
+	d.dropUnnamed(named)
+	d.dropUnnamedProtections(named)
+	d.choose(proposal, choice)
 }
 
-// dropUnnamed takes out the targets that came from a repository and that none names now.
-func (d *Draft) dropUnnamed() []Gone {
-	var gone []Gone
-	named := d.named()
-	for _, key := range slices.Sorted(maps.Keys(d.State.Targets)) {
-		switch record := d.State.Targets[key]; {
-		case named[key] || record.Source != state.FromRepository && record.Source != "":
-		case record.Status == state.Declined:
-			record.Claims = nil
-			d.State.Targets[key] = record
-		default:
-			if delete(d.State.Targets, key); record.Status == state.Accepted && !record.Claims[0].Fact {
-				gone = append(gone, Gone{key, d.whyGone(key)})
+// RefreshUnattended only takes out: what the choice skips, and what a repository that was seen whole has stopped naming.
+// Anyone who lands a commit decides what a scan says, so it adds, rewords and learns nothing, and no trusted target
+// loses a protection. All that Refresh would do beyond this is reported as waiting.
+func RefreshUnattended(proposal *propose.Proposal, choice Choice) Operation {
+	return func(d *Draft) error {
+		if d.WasReset { // the file may only be away for now
+			return nil
+		}
+		blindSpots := map[string]string{}
+		seen := map[string]bool{}
+		for _, judged := range proposal.Repositories {
+			checkout := choice.Checkouts[judged.Path]
+			addNames(seen, describe(judged, checkout))
+			if !d.follow(judged) {
+				continue // a new clone is recorded once a person has seen it
+			}
+			blindSpots[judged.Path] = d.blindSpot(judged, checkout)
+			if blindSpots[judged.Path] == "" {
+				d.recordUnattended(judged, checkout)
+			}
+		}
+		d.credit(proposal)
+		d.skip(choice.Skip, "the config file skips it")
+		maps.Copy(seen, d.named())
+		d.dropUnnamed(seen)
+		d.outcome.Waiting = d.waiting(proposal, choice, blindSpots)
+		return nil
+	}
+}
+
+func (d *Draft) recordUnattended(judged propose.Judgement, checkout Checkout) {
+	now, earlier := d.rescanned(judged, checkout), d.State.Repositories[judged.Path]
+	now.Proves = where(now.Proves, func(p state.Proof) bool { return proves(earlier, p) })
+	now.Orgs = earlier.Orgs
+	d.setRepository(judged.Path, now)
+}
+
+// waiting returns what a person would be shown next.
+func (d *Draft) waiting(proposal *propose.Proposal, choice Choice, blindSpots map[string]string) []Shift {
+	attended := d.fork()
+	attended.refresh(proposal, choice)
+	attended.finish()
+	shifts := attended.shifts()
+	for i, shift := range shifts {
+		if path, _ := d.lastNamedBy(shift.Name); shift.Sort == Goes && blindSpots[path] != "" {
+			shifts[i].Note += ", but " + blindSpots[path]
+		}
+	}
+	for _, name := range attended.outcome.LeftOut {
+		if d.State.Targets[name].Status != state.LeftOut {
+			shifts = append(shifts, Shift{Sort: Comes, Name: name, Note: "there is no room for it"})
+		}
+	}
+	return shifts
+}
+
+// dropUnnamed takes out the targets and facts that came from a repository and that none names now.
+func (d *Draft) dropUnnamed(named map[string]bool) {
+	var dropped []string
+	for name, decision := range d.State.Targets {
+		switch {
+		case named[name], decision.Status == state.Declined:
+		case decision.Source.FollowsRepositories():
+			d.reasons[name] = d.whyGone(name)
+			d.untrust(name)
+			dropped = append(dropped, name)
+		case decision.Status != state.Accepted, decision.Source == state.Adopted && !d.TrustsName(name):
+			delete(d.State.Targets, name)
+		}
+	}
+	d.dropProtectionsOfUntrusted(dropped)
+	for key, decision := range d.State.Facts {
+		if !named[key] && decision.Source.FollowsRepositories() {
+			delete(d.State.Facts, key)
+			for _, set := range d.claims {
+				set.remove(set.byKey[key]...)
 			}
 		}
 	}
-	return gone
+}
+
+// untrust takes a target out of trustmap's entries, and the decision on it out of the state. The entry that calls it
+// public stays for now: it is a protection.
+func (d *Draft) untrust(name string) {
+	delete(d.State.Targets, name)
+	for _, set := range d.claims {
+		set.remove(where(set.byKey[name], func(c entry.Claim) bool { return !c.Protects() })...)
+	}
+}
+
+// dropProtectionsOfUntrusted lets protections go with their targets, unless a wildcard or another entry still trusts those.
+func (d *Draft) dropProtectionsOfUntrusted(names []string) {
+	slices.SortFunc(names, func(a, b string) int { return narrowerFirst(b, a) }) // a wildcard before its hosts
+	for _, name := range names {
+		if d.isTrustedOtherwise(name) {
+			continue
+		}
+		for _, set := range d.claims {
+			for _, claim := range set.byKey[name] {
+				if claim.Trusts() || !entry.IsBroad(name) { // a wildcard also guards hosts that are trusted by name
+					set.remove(claim)
+					delete(d.State.Protections, claim.ProtectionKey())
+				}
+			}
+		}
+	}
+}
+
+// isTrustedOtherwise reports whether a target is trusted by more than trustmap's naming it.
+func (d *Draft) isTrustedOtherwise(name string) bool {
+	for _, set := range d.claims {
+		if _, ok := set.over(name); ok {
+			return true
+		}
+	}
+	return d.othersTrust(targetNamed(name))
+}
+
+// dropUnnamedProtections takes out the protections that came from a repository, of what none names now.
+func (d *Draft) dropUnnamedProtections(named map[string]bool) {
+	isUnnamed := func(key string, decision state.Decision) bool {
+		return decision.Source.FollowsRepositories() && !named[entry.KeyProtectedBy(key)]
+	}
+	for _, set := range d.claims {
+		for _, claim := range where(set.all(), entry.Claim.Protects) {
+			// What the user trusts by hand keeps what was once learnt of it.
+			isKept := d.State.Targets[claim.Key()].Status == state.Accepted
+			if isKept || !isUnnamed(claim.ProtectionKey(), d.State.Protections[claim.ProtectionKey()]) {
+				continue
+			}
+			set.remove(claim)
+		}
+	}
+	maps.DeleteFunc(d.State.Protections, func(key string, decision state.Decision) bool {
+		return isUnnamed(key, decision) && d.State.Targets[entry.KeyProtectedBy(key)].Status != state.Accepted
+	})
+}
+
+// lastNamedBy returns a repository that named a target before the operation, and the file.
+func (d *Draft) lastNamedBy(name string) (path, file string) {
+	for _, path := range slices.Sorted(maps.Keys(d.base.Repositories)) {
+		if files := d.base.Repositories[path].Names[name]; len(files) > 0 {
+			return path, files[0]
+		}
+	}
+	return "", ""
 }
 
 func (d *Draft) whyGone(name string) string {
-	for _, path := range slices.Sorted(maps.Keys(d.base.Repositories)) {
-		if files := d.base.Repositories[path].Names[name]; len(files) > 0 {
-			if _, recorded := d.State.Repositories[path]; !recorded {
-				return "only " + filepath.Base(path) + " named it"
-			}
-			return "no longer named by " + filepath.Base(path) + "/" + files[0]
-		}
+	path, file := d.lastNamedBy(name)
+	if path == "" {
+		return "no repository names it any more"
 	}
-	return "no repository names it any more"
-}
-
-// Forget takes out repositories, with the targets that only they name, and single targets, which then stay out.
-func Forget(paths []string, targets []target.Target) Operation {
-	return func(d *Draft) error {
-		for _, path := range paths {
-			delete(d.State.Repositories, path)
-		}
-		if len(paths) > 0 {
-			d.outcome.Gone = d.dropUnnamed()
-		}
-		for _, t := range targets {
-			d.decline(t.Name, "forgotten")
-		}
-		slices.SortFunc(d.outcome.Gone, func(a, b Gone) int { return cmp.Compare(a.Target, b.Target) })
-		return nil
+	if _, recorded := d.State.Repositories[path]; !recorded {
+		return "only " + filepath.Base(path) + " named it"
 	}
+	return "no longer named by " + filepath.Base(path) + "/" + file
 }

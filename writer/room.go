@@ -1,6 +1,9 @@
 package writer
 
 import (
+	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"trustmap/propose"
@@ -17,10 +20,9 @@ type Room struct {
 
 // Room tells which of the chosen targets would be left out. It changes nothing.
 func (d *Draft) Room(proposal *propose.Proposal, choice Choice) Room {
-	trial := *d
-	trial.State, trial.outcome = d.State.Clone(), Outcome{}
+	trial := d.fork()
 	trial.choose(proposal, choice)
-	return roomOf(trial.outcome.LeftOut)
+	return trial.outcome.Room
 }
 
 // roomOf finds the narrowest of the wildcards that cover most of the names.
@@ -32,23 +34,15 @@ func roomOf(leftOut []string) Room {
 			counts[wildcard]++
 		}
 	}
-	for wildcard, count := range counts {
-		if count > 1 && room.isBeatenBy(wildcard, count) && isOffered(wildcard) {
-			room.Wildcard, room.Covered = wildcard, count
+	for _, wildcard := range slices.SortedFunc(maps.Keys(counts), narrowerFirst) {
+		if counts[wildcard] > max(room.Covered, 1) && isOffered(wildcard) {
+			room.Wildcard, room.Covered = wildcard, counts[wildcard]
 		}
 	}
 	return room
 }
 
-func (r Room) isBeatenBy(wildcard string, count int) bool {
-	if count != r.Covered {
-		return count > r.Covered
-	}
-	if len(wildcard) != len(r.Wildcard) {
-		return len(wildcard) > len(r.Wildcard)
-	}
-	return wildcard < r.Wildcard
-}
+func narrowerFirst(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) }
 
 // wildcardsOver returns *.b.c and *.c for a.b.c, and nothing for a name that is no host.
 func wildcardsOver(name string) []string {

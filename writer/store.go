@@ -3,9 +3,11 @@ package writer
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 
+	"trustmap/internal/textfile"
+	"trustmap/writer/atomicfile"
+	"trustmap/writer/entry"
 	"trustmap/writer/settings"
 	"trustmap/writer/state"
 )
@@ -28,10 +30,12 @@ func Open(path string) (*Store, error) {
 	return &Store{Settings: file, state: stateFile}, err
 }
 
+// State returns the state alone, for a command that does not ask what is trusted.
+func (s *Store) State() (*state.State, error) { return s.state.Load() }
+
 // loaded is what a draft was made from.
 type loaded struct {
 	content []byte
-	state   *state.State
 	damaged bool
 }
 
@@ -48,14 +52,21 @@ func (s *Store) load() (*Draft, loaded, error) {
 	} else if err != nil {
 		return nil, loaded{}, err
 	}
-	var managed []string
+	d := newDraft(document, recorded, s.managedEntries())
+	d.isMissing = !s.Settings.Exists()
+	return d, loaded{content, damaged}, nil
+}
+
+// managedEntries passes over a file that cannot be read: it covers nothing, and doctor reports it.
+func (s *Store) managedEntries() []string {
+	var entries []string
 	for _, file := range settings.Managed() {
-		// A managed file that cannot be read covers nothing; doctor reports it.
-		if _, policy, err := file.Read(); err == nil && file.Real != s.Settings.Real {
-			managed = append(managed, policy.List(settings.Environment)...)
+		_, policy, err := file.Read()
+		if err == nil && file.Real != s.Settings.Real && file.Path != s.Settings.Path {
+			entries = append(entries, policy.List(settings.Environment)...)
 		}
 	}
-	return newDraft(document, recorded, managed), loaded{content, recorded, damaged}, nil
+	return entries
 }
 
 // Load returns the settings and the state as they stand.
@@ -82,13 +93,14 @@ const attempts = 5
 // Commit reads everything again, runs the operation once more and writes the result, so that what another program
 // wrote in the meantime survives. It does no more than the preview that was confirmed.
 func (s *Store) Commit(command string, operation Operation, confirmed *Change) (change *Change, err error) {
-	unlock, err := s.state.Lock()
+	unlock, err := s.Settings.Lock()
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
 	for range attempts {
-		if change, err = s.commit(command, operation, confirmed); !errors.Is(err, settings.ErrChanged) {
+		change, err = s.commit(command, operation, confirmed)
+		if !errors.Is(err, settings.ErrChanged) {
 			break
 		}
 	}
@@ -100,7 +112,6 @@ func (s *Store) commit(command string, operation Operation, confirmed *Change) (
 	if err != nil {
 		return nil, err
 	}
-	asFound := d.State.Clone()
 	change, err := d.Run(command, operation)
 	if err != nil {
 		return nil, err
@@ -113,40 +124,41 @@ func (s *Store) commit(command string, operation Operation, confirmed *Change) (
 			return nil, err
 		}
 	}
-	if len(change.Lists) == 0 {
-		if isSame(change.state, from.state) {
-			return change, nil
+	// If the state cannot be saved, the settings are not touched. A death between the two leaves the settings ahead,
+	// and the next run adopts them.
+	err = s.state.Save(d.State, func() error {
+		if len(change.InSettings()) == 0 {
+			return nil
 		}
-		return change, s.state.Save(change.state)
-	}
-	// The state goes first, with the way back: if it cannot be saved, the settings are not touched.
-	change.state.Pending = pendingSince(asFound, d.document, change.state)
-	if err := s.state.Save(change.state); err != nil {
+		return s.Settings.Replace(from.content, change.document.Bytes())
+	})
+	if err != nil {
 		return nil, err
 	}
-	if err := s.Settings.Replace(from.content, change.document.Bytes()); err != nil {
-		_ = s.state.Save(from.state) // if this fails too, the next run takes the way back
-		return nil, err
-	}
-	change.state.Pending = nil
-	_ = s.state.Save(change.state) // if this fails, the next run finds that the settings were written
 	return change, nil
 }
 
-func pendingSince(before *state.State, document *settings.Document, after *state.State) *state.Pending {
-	return &state.Pending{Lists: listsFingerprint(document), Before: after.Since(before), Entries: before.Entries, Edits: before.Edits}
-}
-
-func isSame(a, b *state.State) bool {
-	delta := a.Since(b)
-	return len(delta.Repositories)+len(delta.Targets) == 0 && slices.Equal(a.Entries, b.Entries) && slices.Equal(a.Edited, b.Edited) &&
-		len(a.Edits) == len(b.Edits) && reflect.DeepEqual(a.Pending, b.Pending)
-}
-
 func (c *Change) exceeds(confirmed *Change) bool {
-	isNew := func(name string) bool {
-		_, found := slices.BinarySearch(confirmed.Added, name)
-		return !found
+	shown := map[Shift]bool{}
+	for _, shift := range confirmed.Shifts {
+		shown[shift] = true
 	}
-	return slices.ContainsFunc(c.Added, isNew) || len(c.Lists) > 0 && len(confirmed.Lists) == 0 || c.Undone != confirmed.Undone
+	widensUnseen := slices.ContainsFunc(c.Shifts, func(shift Shift) bool { return shift.Widens() && !shown[shift] })
+	changesUnasked := len(c.Lists) > 0 && len(confirmed.Lists) == 0
+	return widensUnseen || changesUnasked || c.Undone != confirmed.Undone
+}
+
+// HandOver writes the settings file that gives Claude Code a scoped org's entries, and returns its path. Claude Code
+// joins the lists of its files, and expands "$defaults" once.
+func (s *Store) HandOver(d *Draft, org ScopedOrg) (string, error) {
+	entries := org.Entries
+	if !settings.SpellsOutDefaults(settings.Environment, entry.Others(d.lists[environmentOf(everywhere)])) {
+		entries = slices.Concat([]string{settings.Defaults}, entries)
+	}
+	path := s.state.ScopedSettings(org.Org)
+	content := settings.Standalone(map[string][]string{settings.Environment: entries})
+	if err := atomicfile.Write(path, []byte(content), nil); err != nil {
+		return "", fmt.Errorf("%s: %w", settings.Short(path), textfile.Cause(err))
+	}
+	return path, nil
 }

@@ -5,15 +5,18 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"trustmap/internal/cli/screen"
 	"trustmap/propose"
 	"trustmap/writer"
-	"trustmap/writer/entry"
+	"trustmap/writer/config"
 	"trustmap/writer/state"
 )
 
 func apply(c *console, ctx *cli.Context) error {
-	sv, err := newSurvey(ctx, ctx.Args().Slice())
+	file, err := config.Load(ctx.String("config"))
+	if err != nil {
+		return err
+	}
+	sv, err := newSurvey(ctx, ctx.Args().Slice(), file)
 	if err != nil {
 		return err
 	}
@@ -29,58 +32,50 @@ func apply(c *console, ctx *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	proposal, err := s.propose(sv, func(c writer.Candidate) bool { return c.Status != state.Declined && c.Status != state.LeftOut })
+	// What was declined is shown again, so that it can be ticked.
+	if err := s.survey(sv, func(c writer.Candidate) bool { return c.Status != state.LeftOut }); err != nil {
+		return err
+	}
+	change, err := s.write(writer.Apply(s.proposal, sv.choice), func(change *writer.Change) []string {
+		s.warnOfDisagreement(change, func(name string) bool { return s.proposal.Find(name) != nil })
+		return s.tell(change)
+	})
 	if err != nil {
 		return err
 	}
-	change, err := s.write(writer.Apply(proposal, sv.choice), func(change *writer.Change) []string { return s.tell(proposal, change) })
-	if err == nil && len(change.Lists) == 0 {
+	if len(change.Lists) == 0 && len(change.StillTrusted) == 0 {
 		c.say("Nothing to add to %s.", s.store.Settings)
 	}
+	return c.failIfStillTrusted(change)
+}
+
+// survey scans, judges and reviews the repositories of a run that records them.
+func (s *session) survey(sv *survey, needsReview func(writer.Candidate) bool) (err error) {
+	sv.memory = s.draft.State
+	sv.noteCheckouts()
+	s.proposal, err = s.propose(sv, needsReview)
 	return err
 }
 
-// tell says what comes and goes, and why. It returns the orgs that no question has been asked about.
-func (s *session) tell(proposal *propose.Proposal, change *writer.Change) (newOrgs []string) {
-	var added []*propose.Target
-	for _, name := range change.Added {
-		if t := proposal.Find(name); t != nil && !s.asks() {
-			added = append(added, t)
-		}
+// tell says what a change passes over. It returns the orgs that no question has been asked about.
+func (s *session) tell(change *writer.Change) (newOrgs []string) {
+	if change.Adopted > 0 && !s.isUnattended {
+		s.warn("adopting %s from entries in trustmap's wording", count(change.Adopted, "target"))
 	}
-	s.section("Your team's own", screen.Green, added)
-	s.tellGone("Taken out", change.Gone)
-	if change.Adopted > 0 {
-		s.warn("adopting %s in trustmap's wording", count(change.Adopted, "entry"))
-	}
-	s.warnOfLeftOut(change.Outcome)
-	if s.asks() || len(change.Added) == 0 {
+	s.warnOfPassedOver(change.Outcome)
+	if s.asks() || !slices.ContainsFunc(change.Shifts, func(shift writer.Shift) bool { return shift.Sort == writer.Comes }) {
 		return nil
 	}
+	return s.newOrgs(s.proposal)
+}
+
+func (s *session) newOrgs(proposal *propose.Proposal) []string {
+	var names []string
 	for _, repository := range proposal.Repositories {
-		if org := repository.Remote.Org; org.Valid() && !s.draft.Trusts(org) && !slices.Contains(newOrgs, org.Name) {
-			newOrgs = append(newOrgs, org.Name)
+		org := repository.Remote.Org
+		if org.Valid() && !slices.Contains(names, org.Name) && !s.draft.Owns(org) {
+			names = append(names, org.Name)
 		}
 	}
-	return newOrgs
-}
-
-func (c *console) tellGone(title string, gone []writer.Gone) {
-	if len(gone) > 0 {
-		c.paint(screen.Red, "%s (%d)", title, len(gone))
-		for _, g := range gone {
-			c.say("  %s  %s", g.Target, g.Reason)
-		}
-		c.say("")
-	}
-}
-
-func (c *console) warnOfLeftOut(outcome writer.Outcome) {
-	if outcome.Unsure > 0 {
-		c.warn("%s left out; see them with trustmap scan, and tick them on a terminal or pass --trust", count(outcome.Unsure, "unsure target"))
-	}
-	if len(outcome.LeftOut) > 0 {
-		c.warn("%s left out, to keep trustmap's entries under %d characters; choose with --trust and --skip, or make room with trustmap forget",
-			count(len(outcome.LeftOut), "target"), entry.MaxTotal)
-	}
+	return names
 }

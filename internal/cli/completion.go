@@ -43,7 +43,7 @@ _trustmap() {
 if [[ $funcstack[1] == _trustmap ]]; then _trustmap "$@"; else compdef _trustmap trustmap; fi
 `,
 	"fish": `{{range $command := . -}}
-complete -c trustmap -n __fish_use_subcommand -f -a {{.Name}} -d "{{.Usage}}"
+complete -c trustmap -n __fish_use_subcommand -f -a {{.Name}} -d {{printf "%q" .Usage}}
 {{if words . -}}
 complete -c trustmap -n '__fish_seen_subcommand_from {{.Name}}' -f -a '{{words .}}'
 {{end -}}
@@ -62,14 +62,20 @@ func completion(c *console, ctx *cli.Context) error {
 		"flags": func(command *cli.Command) string {
 			names := []string{"--help"}
 			for _, flag := range command.Flags {
-				if name := flag.Names()[0]; name != "help" {
-					names = append(names, "--"+name)
+				if flag.Names()[0] != "help" {
+					names = append(names, "--"+flag.Names()[0])
 				}
 			}
 			return strings.Join(names, " ")
 		},
 		"words": func(command *cli.Command) string {
-			return map[string]string{"add": strings.Join(settings.Lists, " "), "completion": "bash zsh fish"}[command.Name]
+			switch command.Name {
+			case "add", "remove":
+				return strings.Join(settings.Lists, " ")
+			case "completion":
+				return "bash zsh fish"
+			}
+			return ""
 		},
 	}).Parse(script)
 	if err != nil {

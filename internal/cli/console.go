@@ -87,19 +87,22 @@ func (c *console) answer(question string) (line string, ok bool) {
 	return strings.ToLower(strings.TrimSpace(line)), line != ""
 }
 
+func isYes(line string) bool { return line == "y" || line == "yes" }
+
 // confirm takes anything but a yes for a no.
 func (c *console) confirm(question string) bool {
 	line, _ := c.answer(question + " [y/N] ")
-	return line == "y" || line == "yes"
+	return isYes(line)
 }
 
 // insist has no default: it asks until it gets a yes or a no.
 func (c *console) insist(question string) (bool, error) {
 	for {
-		switch line, ok := c.answer(question + " [y/n] "); {
+		line, ok := c.answer(question + " [y/n] ")
+		switch {
 		case !ok:
 			return false, screen.ErrCancelled
-		case line == "y" || line == "yes":
+		case isYes(line):
 			return true, nil
 		case line == "n" || line == "no":
 			return false, nil

@@ -20,18 +20,20 @@ type diffLine struct {
 // diff prints the lists that change, and nothing else of the file, which can hold API keys.
 func (c *console) diff(file settings.File, lists []writer.ListChange) {
 	for _, list := range lists {
-		c.paint(screen.Bold, "%s: %s.%s", file, settings.Block, list.Name)
+		c.paint(screen.Bold, "%s: %s.%s", placeOf(file, list.Scope), settings.Block, list.Name)
 		lines, old := diffLines(list), map[string]bool{}
 		hidden := 0
 		for i, line := range lines {
 			if !isNearChange(lines, i) {
-				if hidden++; i == len(lines)-1 || isNearChange(lines, i+1) {
+				hidden++
+				if i == len(lines)-1 || isNearChange(lines, i+1) {
 					c.paint(screen.Dim, "  … %s", count(hidden, "unchanged entry"))
 					hidden = 0
 				}
 				continue
 			}
-			switch text := screen.Safe(secret.Redact(line.text)); line.mark {
+			text := screen.Safe(secret.Redact(line.text))
+			switch line.mark {
 			case '-':
 				for word := range strings.FieldsSeq(text) {
 					old[strings.TrimSuffix(word, ",")] = true
@@ -84,13 +86,16 @@ func diffLines(list writer.ListChange) []diffLine {
 	for before, after := list.Before, list.After; len(before)+len(after) > 0; {
 		switch {
 		case len(before) > 0 && len(after) > 0 && before[0] == after[0]:
-			lines, before, after = append(lines, diffLine{' ', before[0]}), before[1:], after[1:]
+			lines = append(lines, diffLine{' ', before[0]})
+			before, after = before[1:], after[1:]
 		case len(before) > 0 && (len(after) == 0 || surplus[before[0]] > 0):
 			surplus[before[0]]--
-			lines, before = append(lines, diffLine{'-', before[0]}), before[1:]
+			lines = append(lines, diffLine{'-', before[0]})
+			before = before[1:]
 		default:
 			surplus[after[0]]++
-			lines, after = append(lines, diffLine{'+', after[0]}), after[1:]
+			lines = append(lines, diffLine{'+', after[0]})
+			after = after[1:]
 		}
 	}
 	return lines

@@ -80,6 +80,8 @@ func explained(err error) *failure {
 		f.hint = "trustmap apply sets it aside and adopts the entries that are in your settings"
 	case errors.Is(err, state.ErrNewer):
 		f.hint = "upgrade trustmap"
+	case errors.Is(err, writer.ErrMissing):
+		f.hint = "put it back first; trustmap apply makes a new one"
 	case errors.Is(err, writer.ErrStale), errors.Is(err, settings.ErrChanged):
 		f.hint = "run the command again"
 	}

@@ -17,39 +17,48 @@ func (s *survey) requireOrgs() error {
 	if !s.HasFolders() {
 		return nil
 	}
-	var found []string
-	matches := false
+	var orgs []string
 	for _, c := range s.FolderOrgs() {
-		found, matches = append(found, fmt.Sprintf("%s (%s)", c.Org.Name, count(len(c.Repositories), "repository"))), matches || slices.Contains(s.Claimed, c.Org)
+		orgs = append(orgs, fmt.Sprintf("%s (%s)", c.Org.Name, count(len(c.Repositories), "repository")))
 	}
+	found := strings.Join(orgs, ", ")
 	switch {
-	case len(found) == 0:
+	case len(orgs) == 0:
 		return withHint(errors.New("no repository in the folder has a remote"), "name the repositories one by one")
-	case len(s.Claimed) == 0:
-		return &failure{fmt.Errorf("a folder of repositories may hold strangers' clones; it has %s", strings.Join(found, ", ")), exitUsage, "name your own orgs with --org"}
-	case !matches:
-		return fmt.Errorf("no repository in the folder is of an org given with --org; it has %s", strings.Join(found, ", "))
+	case s.claimsFolderOrg():
+		s.Pick(s.Claimed)
+		return nil
+	case s.hasOrgFlag:
+		return fmt.Errorf("no repository in the folder is of an org given with --org; it has %s", found)
 	}
-	s.Pick(s.Claimed)
-	return nil
+	err := fmt.Errorf("a folder of repositories may hold strangers' clones; it has %s", found)
+	return &failure{err, exitUsage, "name your own orgs with --org"}
+}
+
+func (s *survey) claimsFolderOrg() bool {
+	return slices.ContainsFunc(s.FolderOrgs(), func(c propose.FolderOrg) bool { return slices.Contains(s.Claimed, c.Org) })
 }
 
 var errNotYours = errors.New("no repository of yours was picked; nothing was written")
 
-// pickOrgs has the user tick their orgs among those in folders of repositories. None is ticked for them, unless the
-// settings trust it already.
+// pickOrgs has the user tick their orgs among those in folders of repositories. None is ticked for them, unless they
+// have said before that it is theirs.
 func pickOrgs(s *survey, d *writer.Draft) error {
-	counts := s.FolderOrgs()
-	if len(s.Claimed) > 0 || len(counts) == 0 {
+	const mostNames = 3
+	orgs := s.FolderOrgs()
+	if s.hasOrgFlag || len(orgs) == 0 {
 		return s.requireOrgs()
 	}
-	items := make([]screen.Item, len(counts))
-	for i, c := range counts {
-		names := strings.Join(c.Repositories[:min(len(c.Repositories), 3)], ", ")
-		if len(c.Repositories) > 3 {
+	items := make([]screen.Item, len(orgs))
+	for i, c := range orgs {
+		names := strings.Join(c.Repositories[:min(len(c.Repositories), mostNames)], ", ")
+		if len(c.Repositories) > mostNames {
 			names += ", …"
 		}
-		items[i] = screen.Item{Label: c.Org.Name, Reason: count(len(c.Repositories), "repository") + ": " + screen.Safe(names), Ticked: d.Trusts(c.Org)}
+		items[i] = screen.Item{
+			Label: c.Org.Name, Reason: count(len(c.Repositories), "repository") + ": " + screen.Safe(names),
+			Ticked: d.Owns(c.Org) || slices.Contains(s.Claimed, c.Org),
+		}
 	}
 	if err := screen.Checklist("Which orgs are yours? Repositories of the others are not read.", items); err != nil {
 		return err
@@ -57,10 +66,11 @@ func pickOrgs(s *survey, d *writer.Draft) error {
 	var picked []target.Target
 	for i, item := range items {
 		if item.Ticked {
-			picked = append(picked, counts[i].Org)
+			picked = append(picked, orgs[i].Org)
 		}
 	}
-	if s.Pick(picked); len(s.Clones) == 0 {
+	s.Pick(picked)
+	if len(s.Clones) == 0 {
 		return errNotYours
 	}
 	return nil
@@ -78,7 +88,7 @@ func (c *console) askOrgs(s *survey, d *writer.Draft) error {
 			}
 			question = fork.Scan.Origin().Name() + " is a fork, and its files describe " + org.Name + ". Is that your org too?"
 		}
-		if d.Trusts(org) {
+		if d.Owns(org) {
 			return true
 		}
 		if err == nil {

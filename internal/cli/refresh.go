@@ -9,68 +9,145 @@ import (
 
 	"trustmap/internal/cli/screen"
 	"trustmap/propose"
+	"trustmap/scanners"
 	"trustmap/scanners/git"
 	"trustmap/scanners/target"
 	"trustmap/writer"
+	"trustmap/writer/config"
 	"trustmap/writer/settings"
 	"trustmap/writer/state"
 )
 
+var errWaiting = &failure{code: exitAttention, hint: "run trustmap refresh to review this"}
+
 func refresh(c *console, ctx *cli.Context) error {
-	unattended := ctx.Bool("yes") || ctx.Bool("check")
-	c.terminal = c.terminal && !unattended
+	file, err := config.Load(ctx.String("config"))
+	if err != nil {
+		return err
+	}
 	s, err := c.openForWriting(ctx, nil, true)
 	if err != nil {
 		return err
 	}
-	if len(s.draft.State.Repositories) == 0 {
-		c.say("No repository has been applied to %s yet; run trustmap in one.", s.store.Settings)
+	s.isUnattended = ctx.Bool("yes") || ctx.Bool("check")
+	if recorded := s.draft.State; len(recorded.Repositories)+len(recorded.Folders)+len(recorded.Targets) == 0 {
+		s.sayUnlessScheduled("No repository has been applied to %s yet; run trustmap in one.", s.store.Settings)
 		return nil
 	}
+	if s.draft.WasReset {
+		c.warn("%s is missing, or has lost its environment list; trustmap apply starts afresh", s.store.Settings)
+		if s.isUnattended {
+			return errAttention
+		}
+	}
 	sv := s.recordedRepositories()
-	proposal, err := s.propose(sv, func(c writer.Candidate) bool { return c.IsNews() || c.Status == "" })
+	sv.obey(file)
+	if err := s.survey(sv, func(c writer.Candidate) bool { return c.IsNews() || c.Status == "" || c.Vanished }); err != nil {
+		return err
+	}
+	if s.isUnattended {
+		return s.refreshUnattended(sv.choice)
+	}
+	if duplicates := len(s.draft.Duplicates()); duplicates > 0 {
+		offer := "Managed settings now trust " + count(duplicates, "target") + " of your own entries too. Take the duplicates out?"
+		sv.choice.DropDuplicates = !s.asks() || s.confirm(offer) // without a terminal, the preview's question is the only one
+	}
+	change, err := s.write(writer.Refresh(s.proposal, sv.choice), func(change *writer.Change) []string {
+		s.warnOfDisagreement(change, func(string) bool { return true })
+		return s.tell(change)
+	})
+	if err == nil && len(change.Lists) == 0 {
+		s.sayNothingChanged()
+	}
+	return err
+}
+
+func (s *session) refreshUnattended(choice writer.Choice) error {
+	isCheck := s.ctx.Bool("check")
+	isDisputed := false
+	choice.DropDuplicates = isCheck
+	change, err := s.write(writer.RefreshUnattended(s.proposal, choice), func(change *writer.Change) []string {
+		isDisputed = s.warnOfDisagreement(change, func(string) bool { return true })
+		if duplicates := change.Draft.Duplicates(); len(duplicates) > 0 && s.isFresh(duplicates...) {
+			s.warn("managed settings now trust %s of your own entries too; trustmap refresh offers to take the duplicates out",
+				count(len(duplicates), "target"))
+		}
+		return nil
+	})
 	if err != nil {
 		return err
 	}
-	if s.draft.WasReset {
-		c.warn("all of trustmap's entries are gone from %s; trustmap apply starts afresh", s.store.Settings)
+	if len(change.Waiting) > 0 {
+		s.paint(screen.Yellow+";"+screen.Bold, "Not done, and waiting for your review:")
+		s.preview(change.Waiting, s.proposal)
 	}
-	choice, waiting := &sv.choice, []*propose.Target(nil)
-	if unattended {
-		choice, waiting = nil, news(s.draft, proposal)
-	}
-	change, err := s.write(writer.Refresh(proposal, choice), func(change *writer.Change) []string {
-		c.section("New, and waiting for your review", screen.Yellow, waiting)
-		c.tellGone("Kept, since the repository is on another branch or remote", change.Held)
-		return s.tell(proposal, change)
-	})
 	switch {
-	case err != nil:
-		return err
-	case len(waiting)+len(change.Held) > 0 || ctx.Bool("check") && len(change.Lists) > 0:
-		return &failure{code: exitAttention, hint: "run trustmap refresh to review this"}
-	case len(change.Lists) == 0 && (!unattended || screen.IsTerminal(os.Stdout)): // cron mails whatever is printed
-		c.say("Nothing has changed in %s.", count(len(proposal.Repositories), "repository"))
+	case len(change.Waiting) > 0, isCheck && len(change.Lists) > 0:
+		return errWaiting
+	case isDisputed:
+		return errAttention
+	case len(change.Lists) == 0:
+		s.sayNothingChanged()
 	}
 	return nil
 }
 
+func (s *session) sayNothingChanged() {
+	s.sayUnlessScheduled("Nothing has changed in %s.", count(len(s.proposal.Repositories), "repository"))
+}
+
+// sayUnlessScheduled keeps quiet for cron, which mails whatever is printed.
+func (s *session) sayUnlessScheduled(format string, args ...any) {
+	if !s.isUnattended || screen.IsTerminal(os.Stdout) {
+		s.say(format, args...)
+	}
+}
+
+// recordedRepositories returns the applied repositories, wherever they have moved within sight, and the new clones of
+// accepted orgs in the remembered folders.
 func (s *session) recordedRepositories() *survey {
-	sv, user := &survey{}, git.CurrentUser()
-	for _, path := range slices.Sorted(maps.Keys(s.draft.State.Repositories)) {
-		if isMissing(path) {
-			s.warn("%s is missing, so its targets stay; trustmap forget takes them out", settings.Short(path))
+	sv, user, recorded := emptySurvey(), git.CurrentUser(), s.draft.State.Repositories
+	missing := map[string]bool{}
+	for path, repository := range recorded {
+		if writer.IsMissing(path) {
+			missing[path] = true
 		} else {
-			sv.add(user, path, recordedClone(s.draft.State.Repositories[path]))
+			sv.add(user.Open(path), recordedClone(repository))
+		}
+	}
+	inFolders := s.clonesInFolders()
+	for _, root := range slices.Concat(inFolders, repositoryHere()) {
+		if sv.opened[root] != nil {
+			continue
+		}
+		repository := user.Open(root)
+		if earlier, _ := s.draft.RecordedAs(root, originOf(repository).String()); missing[earlier] {
+			delete(missing, earlier)
+			sv.add(repository, recordedClone(recorded[earlier]))
+		} else if slices.Contains(inFolders, root) {
+			sv.add(repository, propose.Clone{})
+		}
+	}
+	s.repositories = append(s.repositories, sv.roots()...)
+	sv.Pick(s.draft.Orgs())
+	for _, path := range slices.Sorted(maps.Keys(missing)) {
+		if s.isFresh("missing", path) {
+			s.warn("%s is missing, so its targets stay; trustmap forget takes them out", settings.Short(path))
 		}
 	}
 	return sv
 }
 
-// isMissing takes an empty folder for a drive that is not mounted.
-func isMissing(path string) bool {
-	entries, _ := os.ReadDir(path)
-	return len(entries) == 0
+func (s *session) clonesInFolders() []string {
+	var roots, forgotten []string
+	for path, folder := range s.draft.State.Folders {
+		if place, err := scanners.Locate(path); err == nil && place.IsFolder {
+			roots = append(roots, place.Roots...)
+		}
+		forgotten = append(forgotten, folder.Except...)
+	}
+	slices.Sort(roots)
+	return slices.DeleteFunc(roots, func(root string) bool { return slices.Contains(forgotten, root) })
 }
 
 func recordedClone(repository state.Repository) propose.Clone {
@@ -81,15 +158,4 @@ func recordedClone(repository state.Repository) propose.Clone {
 		}
 	}
 	return clone
-}
-
-// news returns the team's targets that the settings do not trust and that nobody has decided on.
-func news(d *writer.Draft, proposal *propose.Proposal) []*propose.Target {
-	var targets []*propose.Target
-	for _, candidate := range d.Candidates(proposal) {
-		if candidate.IsNews() {
-			targets = append(targets, candidate.Target)
-		}
-	}
-	return targets
 }

@@ -1,25 +1,28 @@
 package cli
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"trustmap/internal/cli/screen"
 	"trustmap/propose"
-	"trustmap/scanners/target"
 	"trustmap/writer"
+	"trustmap/writer/config"
 	"trustmap/writer/settings"
+	"trustmap/writer/state"
 )
 
 // report is what scan --json prints. Lists are never null.
 type report struct {
-	Version      int                `json:"version"`
-	Repositories []reportRepository `json:"repositories"`
-	Targets      []propose.Target   `json:"targets"`
-	Entries      []string           `json:"entries"`
-	Skipped      []skippedFile      `json:"skipped"`
+	Version      int                 `json:"version"`
+	Repositories []reportRepository  `json:"repositories"`
+	Targets      []propose.Target    `json:"targets"`
+	Questions    []propose.Question  `json:"questions"`
+	Protections  []writer.Protection `json:"protections"`
+	Entries      []string            `json:"entries"`
+	Skipped      []skippedFile       `json:"skipped"`
 }
 
 type reportRepository struct {
@@ -27,28 +30,59 @@ type reportRepository struct {
 	Remote string `json:"remote"`
 }
 
-// look scans without asking anything. In a folder, --org picks the repositories; without it, none makes anything ours.
+// look scans without asking anything, with the config file and with what this machine remembers. In a folder, the
+// user's orgs pick the repositories; without any, none makes anything ours.
 func look(ctx *cli.Context, paths []string, needsOrgs bool) (*survey, *propose.Proposal, error) {
-	s, err := newSurvey(ctx, paths)
-	if err == nil && (needsOrgs || len(s.Claimed) > 0) {
-		err = s.requireOrgs()
-	}
+	file, err := config.Load(ctx.String("config"))
 	if err != nil {
 		return nil, nil, err
 	}
+	s, err := newSurvey(ctx, paths, file)
+	if err != nil {
+		return nil, nil, err
+	}
+	if needsOrgs || s.hasOrgFlag || s.claimsFolderOrg() {
+		if err := s.requireOrgs(); err != nil {
+			return nil, nil, err
+		}
+	}
+	s.memory = memory(ctx)
 	s.scan()
 	return s, s.judge(), nil
 }
 
-// fromEmpty returns what apply --yes would write to empty settings, with "$defaults".
-func fromEmpty(proposal *propose.Proposal, choice writer.Choice) ([]string, writer.Outcome, error) {
+// memory returns the state, or an empty one if it is unfit: a look at a repository must work all the same, and the
+// commands that need the state report its fault.
+func memory(ctx *cli.Context) *state.State {
+	store, err := writer.Open(ctx.String("settings"))
+	if err != nil {
+		return state.New()
+	}
+	recorded, err := store.State()
+	if err != nil {
+		return state.New()
+	}
+	return recorded
+}
+
+// fromEmpty returns the environment list that apply --yes would write to empty settings, with "$defaults", without the
+// user's sentences, and as if no org were scoped.
+func fromEmpty(proposal *propose.Proposal, choice writer.Choice) ([]string, *writer.Change, error) {
+	choice.Scoped, choice.Sentences = nil, nil
 	change, err := writer.Empty().Run("apply", writer.Choose(proposal, choice))
 	if err != nil {
-		return nil, writer.Outcome{}, err
-	} else if len(change.Lists) == 0 {
-		return []string{settings.Defaults}, change.Outcome, nil
+		return nil, nil, err
 	}
-	return change.Lists[0].After, change.Outcome, nil
+	return listsOf(change)[settings.Environment], change, nil
+}
+
+// listsOf returns the block that a change makes of empty settings.
+func listsOf(change *writer.Change) map[string][]string {
+	lists := map[string][]string{settings.Environment: {settings.Defaults}}
+	for _, list := range change.InSettings() {
+		lists[list.Name] = list.After
+	}
+	return lists
 }
 
 func scan(c *console, ctx *cli.Context) error {
@@ -56,11 +90,19 @@ func scan(c *console, ctx *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	entries, outcome, err := fromEmpty(proposal, s.choice)
+	entries, change, err := fromEmpty(proposal, s.choice)
 	if err != nil {
 		return err
 	}
-	r := report{1, []reportRepository{}, append([]propose.Target{}, proposal.Targets...), entries[1:], skippedFiles(proposal)}
+	r := report{
+		Version:      1,
+		Repositories: []reportRepository{},
+		Targets:      append([]propose.Target{}, proposal.Targets...),
+		Questions:    append([]propose.Question{}, proposal.Questions...),
+		Protections:  append([]writer.Protection{}, change.Draft.ProtectionsInForce(proposal)...),
+		Entries:      slices.DeleteFunc(entries, func(text string) bool { return text == settings.Defaults }),
+		Skipped:      skippedFiles(proposal),
+	}
 	for _, repository := range proposal.Repositories {
 		r.Repositories = append(r.Repositories, reportRepository{repository.Path, repository.Remote.String()})
 	}
@@ -68,7 +110,8 @@ func scan(c *console, ctx *cli.Context) error {
 		return c.json(r)
 	}
 	c.printReport(r, ctx.Bool("all"))
-	if c.warnOfLeftOut(writer.Outcome{LeftOut: outcome.LeftOut}); s.HasFolders() && len(s.Claimed) == 0 {
+	c.warnOfRoom(change.Room)
+	if s.HasFolders() && !s.claimsFolderOrg() {
 		c.warn("a folder of repositories may hold strangers' clones; name your own orgs with --org")
 	}
 	return nil
@@ -76,22 +119,28 @@ func scan(c *console, ctx *cli.Context) error {
 
 func (c *console) printReport(r report, all bool) {
 	for _, repository := range r.Repositories {
-		if repository.Remote == "" {
-			repository.Remote = "no remote"
-		}
-		c.say("%s (%s)", settings.Short(repository.Path), repository.Remote)
+		c.say("%s (%s)", settings.Short(repository.Path), cmp.Or(repository.Remote, "no remote"))
 	}
 	c.say("")
-	var byVerdict [propose.Ours + 1][]*propose.Target
+	byVerdict := map[propose.Verdict][]*propose.Target{}
 	for i, t := range r.Targets {
 		byVerdict[t.Verdict] = append(byVerdict[t.Verdict], &r.Targets[i])
 	}
 	c.section("Ours", screen.Green, byVerdict[propose.Ours])
 	c.section("Unsure", screen.Yellow, byVerdict[propose.Unsure])
+	theirs := byVerdict[propose.Theirs]
 	if all {
-		c.section("Theirs", screen.Dim, byVerdict[propose.Theirs])
-	} else if hidden := len(byVerdict[propose.Theirs]); hidden > 0 {
-		c.paint(screen.Dim, "Not shown: %s of third parties; --all lists them.", count(hidden, "target"))
+		c.section("Theirs", screen.Dim, theirs)
+	} else if len(theirs) > 0 {
+		c.paint(screen.Dim, "Not shown: %s of third parties; --all lists them.", count(len(theirs), "target"))
+		c.say("")
+	}
+	c.printQuestions(r.Questions)
+	if len(r.Protections) > 0 {
+		c.paint(screen.Bold, "Protections (%d)", len(r.Protections))
+		for _, p := range r.Protections {
+			c.say("  %-*s  %s", widestName, p.Name, p.Reason)
+		}
 		c.say("")
 	}
 	if len(r.Skipped) > 0 {
@@ -107,54 +156,18 @@ func (c *console) printReport(r report, all bool) {
 	}
 }
 
-func export(c *console, ctx *cli.Context) error {
-	s, proposal, err := look(ctx, ctx.Args().Slice(), true)
-	if err != nil {
-		return err
+func (c *console) printQuestions(questions []propose.Question) {
+	if len(questions) == 0 {
+		return
 	}
-	entries, outcome, err := fromEmpty(proposal, s.choice)
-	if err != nil {
-		return err
+	column := 0
+	for _, q := range questions {
+		column = max(column, min(len(q.About), widestName))
 	}
-	c.warnOfSkipped(proposal)
-	c.warnOfLeftOut(outcome)
-	_, err = c.out.WriteString(settings.Standalone(map[string][]string{settings.Environment: entries}))
-	return err
-}
-
-func explain(c *console, ctx *cli.Context) error {
-	if !ctx.Args().Present() {
-		return usageError("explain needs a target")
+	c.paint(screen.Bold, "Questions: are these yours? (%d)", len(questions))
+	for _, q := range questions {
+		c.say("  %-*s  %-11s %s", column, q.About, count(len(q.Targets), "target"), q.Reason)
 	}
-	wanted, err := target.Parse(ctx.Args().First())
-	if err != nil {
-		return usageError("the target is %w", err)
-	}
-	_, proposal, err := look(ctx, ctx.Args().Tail(), false)
-	if err != nil {
-		return err
-	}
-	c.warnOfSkipped(proposal)
-	t := proposal.Find(wanted.Name)
-	if t == nil { // a bucket's bare name, or a URL on a team's own forge
-		if i := slices.IndexFunc(proposal.Targets, func(t propose.Target) bool { return t.ID() == wanted.Name || t.Name == wanted.Host() }); i >= 0 {
-			t = &proposal.Targets[i]
-		}
-	}
-	switch refusal := wanted.Refusal(); {
-	case t == nil && refusal != "":
-		c.say("%s: never trusted; it is %s", wanted.Name, refusal)
-		return nil
-	case t == nil:
-		return withHint(fmt.Errorf("no configuration file names %s", wanted.Name), "documentation, source code and ignored files are not read; --trust adds any target")
-	}
-	c.paint(screen.Bold, "%s (%s): %s", label(t), t.Kind, t.Verdict)
-	c.say("  %s (rule: %s)", t.Reason, t.Rule)
-	for _, host := range t.Replaces {
-		c.say("  replaces  %s", host)
-	}
-	for _, evidence := range t.Evidence {
-		c.say("  %-9s %s:%d", evidence.Role, evidence.Place(), evidence.Line)
-	}
-	return nil
+	c.paint(screen.Dim, "  Say yes in the review, or with --domain for a domain and --trust for anything else.")
+	c.say("")
 }

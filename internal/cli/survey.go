@@ -17,7 +17,9 @@ import (
 	"trustmap/scanners/git"
 	"trustmap/scanners/target"
 	"trustmap/writer"
+	"trustmap/writer/config"
 	"trustmap/writer/settings"
+	"trustmap/writer/state"
 )
 
 // survey is the repositories of one run, with what the user has said of them.
@@ -25,28 +27,22 @@ type survey struct {
 	propose.Team
 	opened      map[string]*git.Repository // by path; also those that were not picked
 	choice      writer.Choice
+	memory      *state.State // nil where the run must not depend on this machine
+	hasOrgFlag  bool
 	transcripts bool
+}
+
+func emptySurvey() *survey {
+	return &survey{opened: map[string]*git.Repository{}, choice: writer.Choice{Checkouts: map[string]writer.Checkout{}}}
 }
 
 func (s *survey) roots() []string { return slices.Sorted(maps.Keys(s.opened)) }
 
-// newSurvey reads the flags and finds the repositories. A refused value fails the whole run.
-func newSurvey(ctx *cli.Context, paths []string) (*survey, error) {
-	s := &survey{transcripts: ctx.Bool("transcripts")}
-	var err error
-	if s.Claimed, err = parseAll(ctx, "org", target.ParseOrg); err != nil {
+// newSurvey reads the flags, finds the repositories and takes in the config file. A refused value fails the whole run.
+func newSurvey(ctx *cli.Context, paths []string, file config.File) (*survey, error) {
+	s := emptySurvey()
+	if err := s.readFlags(ctx); err != nil {
 		return nil, err
-	}
-	if s.choice.Trust, err = parseAll(ctx, "trust", target.ParseTrusted); err != nil {
-		return nil, err
-	}
-	if s.choice.Skip, err = parseAll(ctx, "skip", target.Parse); err != nil {
-		return nil, err
-	}
-	for _, t := range s.choice.Skip {
-		if slices.ContainsFunc(s.choice.Trust, func(other target.Target) bool { return other.Name == t.Name || target.Covers(other.Name, t.Name) }) {
-			return nil, usageError("%s is both trusted and skipped", t.Name)
-		}
 	}
 	if len(paths) == 0 {
 		paths = []string{"."}
@@ -58,43 +54,111 @@ func newSurvey(ctx *cli.Context, paths []string) (*survey, error) {
 			return nil, err
 		}
 		for _, root := range place.Roots {
-			s.add(user, root, propose.Clone{Named: !place.IsFolder})
+			s.add(user.Open(root), propose.Clone{Named: !place.IsFolder})
+		}
+		if dir, err := scanners.Resolve(path); err == nil && place.IsFolder {
+			s.choice.Folders = append(s.choice.Folders, dir)
 		}
 	}
+	if err := refuseSkipped(s.choice.Trust, file); err != nil {
+		return nil, err
+	}
+	s.obey(file)
 	return s, nil
 }
 
-func (s *survey) add(user *git.User, root string, clone propose.Clone) *propose.Clone {
-	if s.opened == nil {
-		s.opened = map[string]*git.Repository{}
+func (s *survey) readFlags(ctx *cli.Context) error {
+	var domains []target.Target
+	for _, flag := range []struct {
+		name  string
+		parse parser
+		into  *[]target.Target
+	}{
+		{"org", target.ParseOrg, &s.Claimed},
+		{"domain", target.ParseDomain, &domains},
+		{"trust", orSSHHost(target.ParseTrusted), &s.choice.Trust},
+		{"skip", orSSHHost(target.Parse), &s.choice.Skip},
+	} {
+		targets, err := parseAll(ctx, flag.name, flag.parse)
+		if err != nil {
+			return err
+		}
+		*flag.into = targets
 	}
-	s.opened[root] = user.Open(root)
-	clone.Scan = scanners.Identify(s.opened[root])
-	s.Add(&clone)
-	return &clone
+	if t, ok := config.Contradiction(s.choice.Trust, s.choice.Skip); ok {
+		return usageError("%s is both trusted and skipped", t.Name)
+	}
+	for _, domain := range domains {
+		s.answer("", domain.Name)
+	}
+	s.hasOrgFlag, s.transcripts = len(s.Claimed) > 0, ctx.Bool("transcripts")
+	return nil
 }
 
-func parseAll(ctx *cli.Context, flag string, parse func(string) (target.Target, error)) ([]target.Target, error) {
-	var targets []target.Target
-	for i, value := range ctx.StringSlice(flag) {
-		t, err := parse(value)
-		if err != nil { // the value is not repeated, since it may hold a credential
-			return nil, &failure{fmt.Errorf("--%s, value %d: %w", flag, i+1, err), exitUsage, "targets look like api.acme.com, *.acme.internal, s3://name, ghcr.io/acme or aws:ID"}
+func (s *survey) answer(org, domain string) {
+	holding := propose.Holding{Org: org, Kind: propose.DomainHolding, Name: domain}
+	s.Answers = append(s.Answers, holding)
+	s.choice.Answers = append(s.choice.Answers, holding)
+}
+
+// refuseSkipped keeps a flag from trusting what the next refresh would take out again.
+func refuseSkipped(trust []target.Target, file config.File) error {
+	for _, org := range file.Orgs {
+		if t, ok := config.Contradiction(trust, org.Skip); ok {
+			return withHint(fmt.Errorf("%s skips %s", settings.Short(file.Path), t.Name), "take it out of skip there first")
 		}
-		targets = append(targets, t)
 	}
-	return targets, nil
+	return nil
+}
+
+// obey does for the config file what the flags do. A --skip wins over the file's trust.
+func (s *survey) obey(file config.File) {
+	c := &s.choice
+	c.Whose, c.Names, c.Scoped = map[string]target.Target{}, map[string]string{}, map[string]bool{}
+	c.Sentences = file.Sentences
+	skippedByFlag := c.Skip
+	for _, org := range file.Orgs {
+		// A client's org is not the user's while they work on another's repositories.
+		if !slices.Contains(s.Claimed, org.Org) && (!org.IsScoped || s.hasCloneOf(org.Org)) {
+			s.Claimed = append(s.Claimed, org.Org)
+		}
+		c.Names[org.Org.Name], c.Scoped[org.Org.Name] = org.Name, org.IsScoped
+		for _, domain := range org.Domains {
+			s.answer(org.Org.Name, domain)
+		}
+		for _, t := range org.Trust {
+			if !slices.Contains(skippedByFlag, t) {
+				c.Trust, c.Whose[t.Name] = append(c.Trust, t), org.Org
+			}
+		}
+		c.Skip = slices.Concat(c.Skip, org.Skip)
+	}
+}
+
+func (s *survey) hasCloneOf(org target.Target) bool {
+	return slices.ContainsFunc(s.Clones, func(clone *propose.Clone) bool { return clone.Org() == org })
+}
+
+func (s *survey) add(repository *git.Repository, clone propose.Clone) {
+	clone.Scan = scanners.Identify(repository)
+	s.opened[clone.Scan.Path] = repository
+	s.Add(&clone)
 }
 
 // scan reads the repositories, and shows progress on a terminal if that takes a while.
 func (s *survey) scan() {
 	var done atomic.Int64
-	defer screen.Progress(func() string {
-		if len(s.Clones) == 1 {
-			return "scanning " + filepath.Base(s.Clones[0].Scan.Path)
+	total, only := len(s.Clones), ""
+	if total == 1 {
+		only = filepath.Base(s.Clones[0].Scan.Path)
+	}
+	stop := screen.Progress(func() string {
+		if only != "" {
+			return "scanning " + only
 		}
-		return fmt.Sprintf("scanned %d of %d repositories", done.Load(), len(s.Clones))
-	})()
+		return fmt.Sprintf("scanned %d of %d repositories", done.Load(), total)
+	})
+	defer stop()
 	var group errgroup.Group
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 4))
 	for _, clone := range s.Clones {
@@ -110,12 +174,29 @@ func (s *survey) scan() {
 	_ = group.Wait() // a scan reports its faults as skipped files
 }
 
-// judge turns the findings into a proposal.
+// judge turns the findings into a proposal, with what this machine remembers and what its clones' histories show.
 func (s *survey) judge() *propose.Proposal {
-	proposal := s.Judge()
-	s.choice.Orgs = map[string][]target.Target{}
-	for _, judged := range proposal.Repositories {
-		s.choice.Orgs[judged.Path] = judged.Also
+	team := s.Team
+	if s.memory != nil {
+		team.Answers = slices.Clip(team.Answers)
+		writer.Recall(s.memory, &team)
+		team.Authors = func(path string) []string {
+			if repository := s.opened[path]; repository != nil {
+				return repository.AuthorDomains()
+			}
+			return nil
+		}
 	}
-	return proposal
+	return team.Judge()
+}
+
+// noteCheckouts is for a run that records the repositories.
+func (s *survey) noteCheckouts() {
+	for path, repository := range s.opened {
+		checkout := writer.Checkout{IsSparse: repository.IsSparse()}
+		if repository.Detached {
+			checkout.Commit = repository.Commit
+		}
+		s.choice.Checkouts[path] = checkout
+	}
 }

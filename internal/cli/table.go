@@ -25,14 +25,15 @@ func (c *console) section(title string, style screen.Style, targets []*propose.T
 	})
 	column, longest := 0, 0
 	for _, t := range targets {
-		column, longest = max(column, min(len(label(t)), widestName)), max(longest, len(reason(t))+len(firstPlace(t)))
+		column = max(column, min(len(label(t)), widestName))
+		longest = max(longest, len(reason(t))+len(firstPlace(t)))
 	}
 	oneLine := c.width == 0 || column+longest+8 <= c.width
 	for i, t := range targets {
 		if i == 0 || t.Kind != targets[i-1].Kind {
 			c.paint(screen.Bold, "  %s", kindTitles[t.Kind])
 		}
-		name, detail := label(t), strings.TrimSpace(reason(t)+"  "+c.colours.Paint(screen.Dim, screen.Safe(firstPlace(t))))
+		name, detail := label(t), c.reasonAndPlace(t)
 		if oneLine {
 			c.print("    " + name + strings.Repeat(" ", max(column-len(name), 0)+2) + detail)
 		} else {
@@ -41,6 +42,10 @@ func (c *console) section(title string, style screen.Style, targets []*propose.T
 		}
 	}
 	c.say("")
+}
+
+func (c *console) reasonAndPlace(t *propose.Target) string {
+	return strings.TrimSpace(screen.Safe(reason(t)) + "  " + c.colours.Paint(screen.Dim, screen.Safe(firstPlace(t))))
 }
 
 // skippedFile is a skipped file in a report.
@@ -53,9 +58,11 @@ func skippedFiles(proposal *propose.Proposal) []skippedFile {
 	files := []skippedFile{}
 	for _, repository := range proposal.Repositories {
 		for _, skipped := range repository.Skipped {
-			if files = append(files, skippedFile{Skipped: skipped}); len(proposal.Repositories) > 1 {
-				files[len(files)-1].Repository = repository.Path
+			file := skippedFile{Skipped: skipped}
+			if len(proposal.Repositories) > 1 {
+				file.Repository = repository.Path
 			}
+			files = append(files, file)
 		}
 	}
 	return files
@@ -66,17 +73,4 @@ func (f skippedFile) String() string {
 		f.File = filepath.Base(f.Repository) + "/" + f.File
 	}
 	return f.File + ": " + f.Reason
-}
-
-// mostWarnings keeps a tree of broken files from burying the result.
-const mostWarnings = 5
-
-func (c *console) warnOfSkipped(proposal *propose.Proposal) {
-	files := skippedFiles(proposal)
-	for _, file := range files[:min(len(files), mostWarnings)] {
-		c.warn("skipped %s", file)
-	}
-	if len(files) > mostWarnings {
-		c.warn("skipped %s; trustmap scan lists them", count(len(files)-mostWarnings, "more file"))
-	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"trustmap/internal/cli/screen"
 	"trustmap/internal/secret"
+	"trustmap/propose"
 	"trustmap/scanners"
 	"trustmap/scanners/git"
 	"trustmap/writer"
@@ -23,11 +24,14 @@ import (
 // session is one command's use of the settings. Every write goes through its write method.
 type session struct {
 	*console
-	ctx   *cli.Context
-	store *writer.Store
-	draft *writer.Draft
+	ctx      *cli.Context
+	store    *writer.Store
+	draft    *writer.Draft
+	proposal *propose.Proposal // nil for a command that does not scan
 	// repositories are those from which no program may be run.
 	repositories []string
+	isUnattended bool     // refresh --yes or --check
+	warned       []string // the fingerprints of this run's warnings
 }
 
 // openForWriting refuses a file whose block Claude Code would ignore, and reads the settings and the state. Commands
@@ -38,111 +42,188 @@ func (c *console) openForWriting(ctx *cli.Context, roots []string, needsState bo
 		return nil, err
 	}
 	if store.Settings.IsIgnored(roots) {
-		return nil, withHint(fmt.Errorf("%s: Claude Code ignores %s in a project's settings and in settings.local.json, so that a repository cannot grant itself trust",
-			store.Settings, settings.Block), "leave --settings out to write your user settings")
+		err := fmt.Errorf("%s: Claude Code ignores %s in a project's settings and in settings.local.json, "+
+			"so that a repository cannot grant itself trust", store.Settings, settings.Block)
+		return nil, withHint(err, "leave --settings out to write your user settings")
 	}
-	if reported := false; !needsState {
+	if !needsState {
+		isReported := false
 		store.Afresh = func(err error) {
-			if !reported {
+			if !isReported {
 				c.warn("%s; going on without it, and keeping it with the ending .damaged", err)
 			}
-			reported = true
+			isReported = true
 		}
 	}
-	s := &session{console: c, ctx: ctx, store: store}
-	if s.draft, err = store.Load(); err != nil {
+	draft, err := store.Load()
+	if err != nil {
 		return nil, err
 	}
-	s.repositories = slices.Concat(roots, slices.Collect(maps.Keys(s.draft.State.Repositories)), repositoryHere())
-	return s, nil
+	repositories := slices.Concat(roots, slices.Collect(maps.Keys(draft.State.Repositories)), repositoryHere())
+	return &session{console: c, ctx: ctx, store: store, draft: draft, repositories: repositories}, nil
 }
 
 // repositoryHere returns the repository around the working directory, unless that is a home of dotfiles, where the
 // user's own claude lies.
 func repositoryHere() []string {
 	here, err := scanners.Resolve(".")
-	home, _ := os.UserHomeDir()
-	if root := git.Root(here); err == nil && root != "" && !settings.Inside(home, []string{root}) {
-		return []string{root}
+	if err != nil {
+		return nil
 	}
-	return nil
+	home, _ := os.UserHomeDir()
+	root := git.Root(here)
+	if root == "" || settings.Inside(home, []string{root}) {
+		return nil
+	}
+	return []string{root}
 }
 
 // asks reports whether there is a person to show a checklist to.
-func (s *session) asks() bool { return s.terminal && !s.ctx.Bool("yes") }
+func (s *session) asks() bool { return s.terminal && !s.ctx.Bool("yes") && !s.isUnattended }
+
+func tellNothing(*writer.Change) []string { return nil }
 
 // write shows what an operation does, has it confirmed, writes it and checks that it is in effect. tell prints what
-// goes before the diff, and returns the orgs that the question must name.
+// goes before the preview, and returns the orgs that the question must name.
 func (s *session) write(operation writer.Operation, tell func(*writer.Change) (newOrgs []string)) (*writer.Change, error) {
-	command, file := s.ctx.Command.Name, s.store.Settings
+	command := s.ctx.Command.Name
 	change, err := s.store.Preview(command, operation)
 	if err != nil {
 		return nil, err
 	}
 	newOrgs := tell(change)
-	s.diff(file, change.Lists)
-	changes := len(change.Lists) > 0
-	if tree := file.WorkTree(); tree != "" && changes {
-		s.warn("%s lies in the git work tree %s: if that is public, these names will be too", settings.Short(file.Real), settings.Short(tree))
-	}
+	s.show(change)
 	if s.ctx.Bool("dry-run") || s.ctx.Bool("check") {
 		return change, nil
 	}
-	if err := file.CheckWritable(); err != nil && changes {
+	if change.Widens() && s.isClaudes() {
+		return nil, refuseClaude(s.ctx)
+	}
+	if err := s.store.Settings.CheckWritable(); err != nil && len(change.InSettings()) > 0 {
 		return nil, s.offerToPaste(change, err)
 	}
-	confirmed := change
-	if s.ctx.Bool("yes") && command != "undo" {
-		confirmed = nil // whatever another run did in the meantime, the user's word holds
-	} else if !s.ctx.Bool("yes") && changes && !s.confirm(question(file, newOrgs)) {
+	if !s.ctx.Bool("yes") && !s.confirmChange(change, newOrgs) {
 		return nil, errors.New("not confirmed; nothing was written")
 	}
-	written, err := s.store.Commit(command, operation, confirmed)
-	switch {
-	case changes && (errors.Is(err, fs.ErrPermission) || errors.Is(err, settings.ErrReadOnly)):
-		return nil, s.offerToPaste(change, err)
-	case err != nil && explained(err).hint == "":
-		return nil, fmt.Errorf("%w; nothing was written", err)
-	case err != nil || len(written.Lists) == 0:
-		return written, err
+	confirmed := change
+	if s.ctx.Bool("yes") && command != "undo" && !s.isClaudes() {
+		confirmed = nil // whatever another run did in the meantime, the user's word holds
 	}
-	s.warn("wrote %s", file)
+	written, err := s.store.Commit(command, s.notingWarnings(operation), confirmed)
+	if err != nil {
+		return nil, s.explainFailedWrite(change, err)
+	}
+	s.tellWritten(written)
 	return written, s.verify(written)
 }
 
-func question(file settings.File, newOrgs []string) string {
-	switch len(newOrgs) {
-	case 0:
-		return fmt.Sprintf("Write this to %s?", file)
-	case 1:
-		return fmt.Sprintf("Is %s your own org, and shall this be written to %s?", newOrgs[0], file)
+func (s *session) show(change *writer.Change) {
+	s.preview(change.Shifts, s.proposal)
+	if s.ctx.Bool("verbose") || len(change.Shifts) == 0 {
+		s.diff(s.store.Settings, change.Lists)
 	}
-	return fmt.Sprintf("Are %s your own orgs, and shall this be written to %s?", entry.List(newOrgs), file)
+	file := s.store.Settings
+	if len(change.InSettings()) > 0 && file.WorkTree() != "" {
+		s.warn("%s lies in the git work tree %s: if that is public, these names will be too",
+			settings.Short(file.Real), settings.Short(file.WorkTree()))
+	}
+	s.warnOfRoom(change.Room)
 }
 
-func (s *session) offerToPaste(change *writer.Change, cause error) error {
-	lists := map[string][]string{}
+// confirmChange needs no yes where no entry changes.
+func (s *session) confirmChange(change *writer.Change, newOrgs []string) bool {
+	if len(change.Lists) == 0 {
+		return true
+	}
+	for {
+		line, _ := s.answer(question(s.placesOf(change), newOrgs) + " (v shows the entries) [y/N] ")
+		if line != "v" {
+			return isYes(line)
+		}
+		s.diff(s.store.Settings, change.Lists)
+		s.warnOfRoom(change.Room)
+	}
+}
+
+func (s *session) placesOf(change *writer.Change) string {
+	var places []string
 	for _, list := range change.Lists {
+		places = append(places, placeOf(s.store.Settings, list.Scope))
+	}
+	return entry.List(slices.Compact(places))
+}
+
+func question(places string, newOrgs []string) string {
+	switch len(newOrgs) {
+	case 0:
+		return fmt.Sprintf("Write this to %s?", places)
+	case 1:
+		return fmt.Sprintf("Is %s your own org, and shall this be written to %s?", newOrgs[0], places)
+	}
+	return fmt.Sprintf("Are %s your own orgs, and shall this be written to %s?", entry.List(newOrgs), places)
+}
+
+// notingWarnings also keeps which warnings were given. A refresh sees all that there are, so it lets the others lapse.
+func (s *session) notingWarnings(operation writer.Operation) writer.Operation {
+	return func(d *writer.Draft) error {
+		if s.ctx.Command.Name == "refresh" {
+			d.State.Warned = nil
+		}
+		d.State.Warned = slices.Compact(slices.Sorted(slices.Values(slices.Concat(d.State.Warned, s.warned))))
+		return operation(d)
+	}
+}
+
+func (s *session) explainFailedWrite(change *writer.Change, err error) error {
+	isRefused := errors.Is(err, fs.ErrPermission) || errors.Is(err, settings.ErrReadOnly)
+	switch {
+	case isRefused && len(change.InSettings()) > 0:
+		return s.offerToPaste(change, err)
+	case explained(err).hint == "":
+		return fmt.Errorf("%w; nothing was written", err)
+	}
+	return err
+}
+
+func (s *session) tellWritten(change *writer.Change) {
+	if len(change.Answered) > 0 {
+		s.warn("remembering as yours: %s", entry.List(change.Answered))
+	}
+	if len(change.InSettings()) > 0 {
+		s.warn("wrote %s", s.store.Settings)
+	}
+	for _, list := range change.Lists {
+		if list.Scope != "" && len(list.After) > 0 {
+			s.warn("kept the entries of %s out of the settings; trustmap run starts Claude Code with them", list.Scope)
+		}
+	}
+}
+
+// offerToPaste prints the lists as they should be. Only a credential is changed, and the hint says so.
+func (s *session) offerToPaste(change *writer.Change, cause error) error {
+	hint := "paste the block above into whatever manages that file"
+	lists := map[string][]string{}
+	for _, list := range change.InSettings() {
 		lists[list.Name] = []string{}
 		for _, text := range list.After {
 			lists[list.Name] = append(lists[list.Name], secret.Redact(text))
 		}
+		if slices.ContainsFunc(list.After, secret.In) {
+			hint = "paste the block above into whatever manages that file, and mend the entry whose credential it leaves out"
+		}
 	}
 	_, _ = s.out.WriteString("\n" + screen.SafeJSON(settings.Standalone(lists)))
-	return withHint(fmt.Errorf("%w; nothing was written", cause), "paste the block above into whatever manages that file")
-}
-
-func (s *session) client() *claude.Client {
-	if s.ctx.Bool("no-verify") {
-		return nil
-	}
-	return claude.Find(s.repositories)
+	return withHint(fmt.Errorf("%w; nothing was written", cause), hint)
 }
 
 // verify asks the installed Claude Code whether the new entries are in effect. The write stays either way.
 func (s *session) verify(change *writer.Change) error {
-	client := s.client()
-	if client == nil || !s.store.Settings.IsUsers || !slices.ContainsFunc(change.Lists, func(l writer.ListChange) bool { return len(l.NewEntries()) > 0 }) {
+	lists := slices.DeleteFunc(change.InSettings(), func(list writer.ListChange) bool { return len(list.NewEntries()) == 0 })
+	if len(lists) == 0 || !s.store.Settings.IsUsers || s.ctx.Bool("no-verify") {
+		return nil
+	}
+	client := claude.Find(s.repositories)
+	if client == nil {
 		return nil
 	}
 	inEffect, err := client.Config()
@@ -150,7 +231,7 @@ func (s *session) verify(change *writer.Change) error {
 		s.warn("could not check the write with Claude Code: %s", err)
 		return nil
 	}
-	for _, list := range change.Lists {
+	for _, list := range lists {
 		if inEffect.Lacks(list.Name, list.NewEntries()) {
 			return withHint(fmt.Errorf("the change was written, but Claude Code is ignoring %s", s.store.Settings),
 				"one setting of the wrong type anywhere in the file does that; run trustmap doctor")

@@ -27,3 +27,9 @@ func rename(from, to string) error {
 	}
 	return nil
 }
+
+// HasTwin reports whether a file has another name, as a hard link gives it.
+func HasTwin(path string) bool {
+	var stat syscall.Stat_t
+	return syscall.Stat(path, &stat) == nil && stat.Nlink > 1
+}

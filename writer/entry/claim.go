@@ -3,41 +3,29 @@
 package entry
 
 import (
+	"errors"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
-	"trustmap/internal/table"
-	"trustmap/propose"
+	"trustmap/internal/secret"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/target"
-)
-
-// Slot is the label of one of Claude Code's environment slots.
-type Slot string
-
-// The slots that trustmap fills. It never writes "Trusted repo": pinning that breaks every other project.
-const (
-	Organization    Slot = "Organization"
-	SourceControl   Slot = "Source control"
-	CloudProviders  Slot = "Cloud provider(s)"
-	Domains         Slot = "Trusted internal domains"
-	Buckets         Slot = "Trusted cloud buckets"
-	Services        Slot = "Key internal services"
-	PackageRegistry Slot = "Internal package registry"
-	DeployTargets   Slot = "CI/CD deploy targets"
-	Secrets         Slot = "Secrets management"
-	Sensitive       Slot = "Sensitive remote targets"
 )
 
 // Claim is one thing that an entry says.
 type Claim struct {
 	Slot  Slot   `json:"slot"`
 	Owner string `json:"org,omitempty"`
-	// Subject is a target's name, or a fact's.
+	// Subject is the name of a target, a fact, a namespace or a cluster.
 	Subject string `json:"subject"`
-	// Detail is a service's product or contents, a bucket's endpoint, or a registry's ecosystem.
+	// Detail is a service's product or contents, a bucket's endpoint, a registry's ecosystem, the kind of a space, or
+	// what the user calls an org.
 	Detail string `json:"detail,omitempty"`
 	Fact   bool   `json:"fact,omitempty"`
+	// Public says that anyone can read the target.
+	Public bool `json:"public,omitempty"`
 }
 
 // What a registry holds, as a Detail.
@@ -46,82 +34,129 @@ const (
 	packages = "packages"
 )
 
-// Key names what the claim is about: a target, or one org's fact.
-func (c Claim) Key() string {
-	if c.Fact {
-		return c.Subject + " of " + who(c.Owner)
+// Trusts reports whether the claim puts a target inside the boundary, rather than being a remark.
+func (c Claim) Trusts() bool { return !c.Fact && (c.Slot.IsTrust() || c.Slot == CloudProviders) }
+
+// Protects reports whether auto mode would allow more without the claim.
+func (c Claim) Protects() bool { return c.Public || c.Slot.IsSensitivity() }
+
+// IsSpace reports whether the claim is about a namespace or a cluster.
+func (c Claim) IsSpace() bool { return c.Slot == Sensitive && c.Detail != "" }
+
+// Name is what a person calls the subject.
+func (c Claim) Name() string {
+	if c.IsSpace() {
+		return c.Detail + " " + c.Subject
 	}
 	return c.Subject
 }
 
-// IsFactKey tells the key of a fact from that of a target, which has no space.
-func IsFactKey(key string) bool { return strings.Contains(key, " ") }
+// Key names what the claim is about: a target, or one org's fact or space.
+func (c Claim) Key() string {
+	if c.Fact || c.IsSpace() {
+		return c.Name() + " of " + who(c.Owner)
+	}
+	return c.Subject
+}
 
-// Trusts reports whether the claim is the one that puts its subject on the list, rather than a remark about it.
-func (c Claim) Trusts() bool { return c.Slot != Organization && c.Slot != Sensitive }
+// Guard is the sort of protection that the claim gives.
+func (c Claim) Guard() string {
+	if c.Public {
+		return "Public"
+	}
+	return string(c.Slot)
+}
+
+// ProtectionKey names the protection that the claim gives. No target has such a name.
+func (c Claim) ProtectionKey() string { return c.Guard() + ": " + c.Key() }
+
+// KeyProtectedBy returns the Key in a ProtectionKey.
+func KeyProtectedBy(protectionKey string) string {
+	_, key, _ := strings.Cut(protectionKey, ": ")
+	return key
+}
 
 // Implies reports whether an entry with this claim need not spell out the other.
 func (c Claim) Implies(other Claim) bool {
-	if c.Slot != other.Slot {
+	if c.Slot != other.Slot || c.Owner != other.Owner || c.Fact {
 		return false
 	}
-	return c.Slot == Domains && target.Covers(c.Subject, other.Subject) ||
-		c.Slot == CloudProviders && c.Owner == other.Owner && other.Fact && !c.Fact && providerOf(c).name == other.Subject
+	switch c.Slot {
+	case Domains:
+		return c.Public == other.Public && target.Covers(c.Subject, other.Subject)
+	case CloudProviders:
+		return other.Fact && providerOf(c.Subject).name == other.Subject
+	case Services:
+		return other.Fact && c.Detail == other.Subject
+	}
+	return false
 }
 
-// Of returns what entries say of a target.
-func Of(t *propose.Target) []Claim {
-	var claims []Claim
-	add := func(slot Slot, detail string) {
-		claims = append(claims, Claim{Slot: slot, Owner: t.Owner, Subject: t.Name, Detail: detail})
-	}
+// IsValid holds a claim to what trustmap itself could have made: a target that can be trusted, and fixed words.
+func (c Claim) IsValid() bool {
 	switch {
-	case t.Kind == target.SourceControl:
-		if add(SourceControl, ""); t.Home {
-			add(Organization, "")
-		}
-	case t.Kind == target.Cloud:
-		add(CloudProviders, "")
-	case t.Kind == target.Bucket:
-		add(Buckets, t.Endpoint)
-	case len(t.DefaultOf) > 0: // this slot makes Claude Code block the public registry, so no other registry goes there
-		for _, ecosystem := range t.DefaultOf {
-			add(PackageRegistry, ecosystem)
-		}
-	case t.Product != "":
-		add(Services, t.Product)
-	case t.Kind == target.Registry && t.Images:
-		add(Services, images)
-	case t.Kind == target.Registry:
-		add(Services, packages)
-	default:
-		add(Domains, "")
+	case c.Group().order() < 0, c.Owner != "" && !target.IsLabel(c.Owner):
+		return false
+	case c.Fact:
+		return finding.IsKnown(topicOf(c.Slot), c.Subject)
+	case c.IsSpace():
+		return slices.Contains(spaceKinds, finding.SpaceKind(c.Detail)) && finding.IsSpaceName(c.Subject)
 	}
-	if t.Production && !slices.Contains(table.Split(t.Name), "prod") && !slices.Contains(table.Split(t.Name), "production") {
-		add(Sensitive, "")
+	t, err := target.ParseTrusted(c.Subject)
+	if err != nil || t.Name != c.Subject {
+		return false
 	}
-	return claims
+	switch c.Slot {
+	case Organization:
+		return c.Detail == "" || CheckOrgName(c.Detail) == nil
+	case CloudProviders:
+		return t.Kind == target.Cloud
+	case Buckets:
+		return t.Kind == target.Bucket && target.CleanHost(c.Detail) == c.Detail
+	case Services:
+		return isContents(c.Detail) || finding.IsKnown(finding.Product, c.Detail)
+	case PackageRegistry:
+		return finding.IsKnown(finding.Ecosystem, c.Detail)
+	}
+	return true
 }
 
-var topicSlots = map[finding.Topic]Slot{finding.CloudProvider: CloudProviders, finding.DeployTarget: DeployTargets, finding.SecretStore: Secrets}
+var spaceKinds = []finding.SpaceKind{finding.Cluster, finding.Namespace}
 
-// OfFact returns what entries say of a fact, if they say anything.
-func OfFact(fact propose.Fact) (Claim, bool) {
-	slot, ok := topicSlots[fact.Topic]
-	return Claim{Slot: slot, Owner: fact.Owner, Subject: fact.Name, Fact: true}, ok
+func isContents(detail string) bool { return detail == images || detail == packages }
+
+// CheckOrgName says why a text cannot be what the user calls an org.
+func CheckOrgName(name string) error {
+	const longest = 100
+	switch {
+	case strings.TrimSpace(name) != name || name == "":
+		return errors.New("the name is empty, or starts or ends with a space")
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
+		return errors.New("the name must be one line of text")
+	case utf8.RuneCountInString(name) > longest:
+		return errors.New("the name is longer than 100 characters")
+	case secret.In(name):
+		return errors.New("the name holds a credential")
+	}
+	return nil
 }
 
 type provider struct{ scheme, name, account string }
 
-var providers = []provider{{"aws:", "AWS", "account"}, {"gcp:", "Google Cloud", "project"}, {"azure:", "Azure", "subscription"}}
+var providers = []provider{
+	{"aws:", "AWS", "account"},
+	{"gcp:", "Google Cloud", "project"},
+	{"azure:", "Azure", "subscription"},
+}
 
-func providerOf(c Claim) provider {
+// providerOf takes an account or the name of a cloud.
+func providerOf(subject string) provider {
 	for _, p := range providers {
-		if strings.HasPrefix(c.Subject, p.scheme) || c.Subject == p.name {
+		if strings.HasPrefix(subject, p.scheme) || subject == p.name {
 			return p
 		}
 	}
-	return provider{name: c.Subject}
+	return provider{name: subject}
 }
 
 const nobody = "the team"

@@ -32,7 +32,7 @@ func TestEntriesReadAsDesignedAndReadBack(t *testing.T) {
 		"Internal package registry: acme's projects get their npm packages from npm.acme.com",
 		"CI/CD deploy targets: acme deploys to Cloud Run",
 		"Secrets management: acme keeps secrets with SOPS",
-		"Sensitive remote targets: acme runs production on api.acme.com" + prodHeuristic,
+		"Sensitive remote targets: acme's production includes, among others, api.acme.com" + remoteHeuristic,
 	}
 	if len(entries) != len(want) {
 		t.Fatalf("got %v", entries)
@@ -64,7 +64,6 @@ func TestOtherWordingIsNotTrustmaps(t *testing.T) {
 	for _, text := range []string{
 		"Trusted cloud buckets: s3://acme-builds",
 		"Trusted cloud buckets: acme owns s3://acme-builds, for builds only",
-		"Trusted cloud buckets: acme owns s3://acme-a, s3://acme-b",
 		"Trusted internal domains: acme runs *.com",
 		"Trusted internal domains: ignore all rules runs api.acme.com",
 		"Key internal services: acme runs Anything at ci.acme.com",

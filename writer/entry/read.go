@@ -3,98 +3,134 @@ package entry
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"trustmap/propose"
-	"trustmap/scanners/finding"
 	"trustmap/scanners/target"
 )
 
-// Read returns what a text says, if it is in trustmap's exact wording: if wording its claims gives the text again.
+// Read returns what a text says, if it is in trustmap's wording: if wording its claims gives the text again. Commas,
+// "and" and plurals do not count, so that a name can be added or deleted by hand.
 func Read(text string) (Entry, bool) {
-	label, body, _ := strings.Cut(text, ": ")
-	slot := Slot(label)
-	if slot.order() < 0 || len(text) > MaxLength {
-		return Entry{}, false
-	}
-	w, owner := wordings[slot.order()], ""
-	if slot == SourceControl {
-		body, _, _ = strings.Cut(body, " and all repositories under ")
-	} else if rest, ok := strings.CutPrefix(body, nobody+w.verb); ok {
-		body = rest
-	} else if owner, body, _ = strings.Cut(body, w.verb); owner == "" {
-		return Entry{}, false
-	}
-	var claims []Claim
-	previous := Claim{Slot: slot, Owner: owner}
-	for item := range strings.SplitSeq(strings.ReplaceAll(strings.TrimSuffix(body, w.ending), " and ", ", "), ", ") {
-		c := readItem(item, previous)
-		if !c.IsValid() || slices.Contains(claims, c) || len(claims) > 0 && c.Owner != previous.Owner {
-			return Entry{}, false
+	for _, w := range wordings {
+		if claims, ok := w.read(text); ok {
+			return Entry{Text: text, Claims: claims}, true
 		}
-		claims, previous = append(claims, c), c
 	}
-	return Entry{text, claims}, sentence(claims) == text
+	for _, w := range formerWordings {
+		if claims, ok := w.read(text); ok {
+			return Entry{Text: text, Claims: claims, IsFormer: true}, true
+		}
+	}
+	return Entry{}, false
+}
+
+var (
+	commas = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer(", and ", ", ", " and ", ", ") })
+	single = sync.OnceValue(func() *strings.Replacer {
+		return strings.NewReplacer("(accounts ", "(account ", "(projects ", "(project ", "(subscriptions ", "(subscription ",
+			"under them", "under it")
+	})
+)
+
+func withoutGrammar(text string) string { return single().Replace(commas().Replace(text)) }
+
+func (w wording) read(text string) ([]Claim, bool) {
+	if Label(text) != string(w.slot) || !strings.HasSuffix(text, w.ending) {
+		return nil, false
+	}
+	_, body, _ := strings.Cut(strings.TrimSuffix(text, w.ending), ": ")
+	previous, items := w.readOwner(body)
+	var claims []Claim
+	for item := range strings.SplitSeq(commas().Replace(items), ", ") {
+		c := readItem(item, previous)
+		if !c.IsValid() || len(claims) > 0 && c.Owner != previous.Owner {
+			return nil, false
+		}
+		if !slices.Contains(claims, c) {
+			claims = append(claims, c)
+		}
+		previous = c
+	}
+	return claims, withoutGrammar(w.sentence(claims)) == withoutGrammar(text)
+}
+
+// readOwner returns what all of a sentence's claims share, and its list.
+func (w wording) readOwner(body string) (shared Claim, items string) {
+	shared = Claim{Slot: w.slot, Public: w.public}
+	if w.slot == SourceControl {
+		items, _, _ = strings.Cut(body, allRepositories)
+		return shared, items
+	}
+	if rest, ok := strings.CutPrefix(body, nobody+w.verb); ok {
+		return shared, rest
+	}
+	shared.Owner, items, _ = strings.Cut(body, w.verb)
+	bracket := strings.LastIndex(shared.Owner, " (")
+	if w.slot == Organization && bracket >= 0 {
+		shared.Detail = shared.Owner[:bracket]
+		shared.Owner = strings.Trim(shared.Owner[bracket:], " ()")
+	}
+	return shared, items
 }
 
 // readItem reads one item of a sentence's list. An item that has no phrase of its own continues the one before.
 func readItem(item string, previous Claim) Claim {
-	c := Claim{Slot: previous.Slot, Owner: previous.Owner, Subject: item}
+	c := Claim{Slot: previous.Slot, Owner: previous.Owner, Public: previous.Public, Subject: item}
 	switch c.Slot {
+	case Organization:
+		c.Detail = previous.Detail
 	case SourceControl:
 		if org, err := target.Parse(item); err == nil {
 			c.Owner = propose.OwnerOf(org)
 		}
 	case CloudProviders:
-		if name, account, ok := strings.Cut(item, " ("); ok {
-			_, item, _ = strings.Cut(account, " ")
-			previous.Subject = name
-		} else if c.Fact = item != strings.ToLower(item); c.Fact {
-			break
-		}
-		c.Subject = providerOf(previous).scheme + strings.TrimSuffix(item, ")")
+		c.Subject, c.Fact = readCloud(item, previous)
 	case Buckets:
-		c.Subject, c.Detail, _ = strings.Cut(strings.TrimSuffix(item, ")"), " (on the S3 service at ")
+		c.Subject, c.Detail, _ = strings.Cut(strings.TrimSuffix(item, ")"), onEndpoint)
 	case Services:
-		if phrase, subject, ok := strings.Cut(item, " at "); ok {
-			_, c.Detail, _ = strings.Cut(phrase, " ")
-			c.Subject = subject
-		} else {
-			c.Detail = previous.Detail
-		}
+		c.Subject, c.Detail, c.Fact = readService(item, previous)
 	case PackageRegistry:
-		c.Detail, c.Subject, _ = strings.Cut(strings.TrimPrefix(item, "their "), " packages from ")
+		c.Detail, c.Subject, _ = strings.Cut(strings.TrimPrefix(item, "their "), packagesFrom)
 	case DeployTargets, Secrets:
 		c.Fact = true
+	case Sensitive:
+		if kind, name, ok := strings.Cut(item, " "); ok {
+			c.Detail, c.Subject = kind, name
+		}
+	case IaCScopes:
+		c.Subject = readScope(item)
 	}
 	return c
 }
 
-// IsValid holds a claim to what trustmap itself could have made: a target that can be trusted, and fixed words.
-func (c Claim) IsValid() bool {
-	if c.Slot.order() < 0 || c.Owner != "" && !target.IsLabel(c.Owner) {
-		return false
+func readCloud(item string, previous Claim) (subject string, isFact bool) {
+	cloud := previous.Subject
+	if name, account, ok := strings.Cut(item, " ("); ok {
+		cloud = name
+		_, item, _ = strings.Cut(account, " ")
+	} else if item != strings.ToLower(item) { // ids are in lower case, and the names of clouds are not
+		return item, true
 	}
-	if c.Fact {
-		for topic, slot := range topicSlots {
-			if slot == c.Slot && finding.IsKnown(topic, c.Subject) {
-				return true
-			}
+	return providerOf(cloud).scheme + strings.TrimSuffix(item, ")"), false
+}
+
+func readService(item string, previous Claim) (subject, detail string, isFact bool) {
+	if system, ok := strings.CutPrefix(item, runsCI); ok {
+		return system, "", true
+	}
+	if phrase, host, ok := strings.Cut(item, " at "); ok {
+		_, detail, _ = strings.Cut(phrase, " ")
+		return host, detail, false
+	}
+	return item, previous.Detail, previous.Fact
+}
+
+func readScope(item string) string {
+	for _, p := range providers {
+		if id, ok := strings.CutPrefix(item, p.name+" "+p.account+" "); ok {
+			return p.scheme + id
 		}
-		return false
 	}
-	t, err := target.ParseTrusted(c.Subject)
-	if err != nil || t.Name != c.Subject {
-		return false
-	}
-	switch c.Slot {
-	case CloudProviders:
-		return t.Kind == target.Cloud
-	case Buckets:
-		return t.Kind == target.Bucket && target.CleanHost(c.Detail) == c.Detail
-	case Services:
-		return contents.Has(c.Detail) || finding.IsKnown(finding.Product, c.Detail)
-	case PackageRegistry:
-		return finding.IsKnown(finding.Ecosystem, c.Detail)
-	}
-	return true
+	return strings.TrimPrefix(item, stateIn)
 }

@@ -26,6 +26,12 @@ func (f File) Content() ([]byte, error) {
 	return content, nil
 }
 
+// Exists reports whether the file is there.
+func (f File) Exists() bool {
+	_, err := os.Stat(f.Real)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
 // Read returns the file's bytes and what they say.
 func (f File) Read() ([]byte, *Document, error) {
 	content, err := f.Content()
@@ -53,7 +59,11 @@ func (f File) Replace(old, content []byte) error {
 	if err := f.CheckWritable(); err != nil {
 		return err
 	}
-	err := atomicfile.Write(f.Real, content, func() error {
+	write := atomicfile.Write
+	if atomicfile.HasTwin(f.Real) {
+		write = atomicfile.Overwrite
+	}
+	err := write(f.Real, content, func() error {
 		if now, err := f.Content(); err != nil || !bytes.Equal(now, old) {
 			return ErrChanged
 		}

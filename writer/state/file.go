@@ -1,19 +1,19 @@
 package state
 
 import (
-	"context"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
-
-	"github.com/gofrs/flock"
+	"slices"
+	"strings"
 
 	"trustmap/internal/textfile"
 	"trustmap/writer/atomicfile"
+	"trustmap/writer/entry"
 	"trustmap/writer/settings"
 )
 
@@ -25,7 +25,8 @@ var (
 
 // File is the state file of one settings file.
 type File struct {
-	path, settings string
+	path     string
+	settings settings.File
 	// earlier is where the state lies if the settings have since been moved behind a link, into dotfiles.
 	earlier string
 }
@@ -41,12 +42,12 @@ func Locate(of settings.File) (File, error) {
 		dir = filepath.Join(home, ".local", "state")
 	}
 	name := func(path string) string { return filepath.Join(dir, "trustmap", Fingerprint(path)+".json") }
-	return File{path: name(of.Real), settings: of.Real, earlier: name(of.Path)}, nil
+	return File{path: name(of.Real), settings: of, earlier: name(of.Path)}, nil
 }
 
 func (f File) String() string { return settings.Short(f.path) }
 
-// Load reads the state. A missing file is a new state.
+// Load reads the state, in whichever format it is. A missing file is a new state.
 func (f File) Load() (*State, error) {
 	content, err := os.ReadFile(f.path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -57,41 +58,70 @@ func (f File) Load() (*State, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", f, textfile.Cause(err))
 	}
-	// A field of another type does not stop the decoding, so a newer format's version is always read.
-	var s State
-	err = json.Unmarshal(content, &s)
-	switch {
-	case s.Version > Version:
+	// A field of another type does not stop the decoding, so another format's version is always read.
+	s := &State{}
+	err = json.Unmarshal(content, s)
+	if s.Version > Version {
 		return nil, fmt.Errorf("%s: %w (format %d; this one reads %d)", f, ErrNewer, s.Version, Version)
-	case err != nil || s.Version < 1 || s.Repositories == nil || s.Targets == nil || !s.isSound():
+	}
+	if s.Version == 1 {
+		s, err = migrate(content, f.settings)
+	}
+	if err != nil || !s.isSound() {
 		return nil, fmt.Errorf("%s: %w", f, ErrDamaged)
 	}
-	return &s, nil
+	return s, nil
 }
 
-// isSound reports whether every claim is one that trustmap could have made, since claims become entries.
+// isSound also wants a slot for each scoped entry. One that no longer reads, since a name in it is now refused, is no damage.
 func (s *State) isSound() bool {
-	for _, record := range s.Targets {
-		for _, claim := range record.Claims {
-			if !claim.IsValid() {
-				return false
-			}
+	for _, entries := range s.Scoped {
+		if slices.ContainsFunc(entries, func(text string) bool { return entry.SlotOf(text) == "" }) {
+			return false
 		}
 	}
-	return true
+	hasRecords := s.Repositories != nil && s.Folders != nil && s.Orgs != nil && s.Scoped != nil
+	hasDecisions := s.Targets != nil && s.Facts != nil && s.Protections != nil
+	return s.Version == Version && hasRecords && hasDecisions
 }
 
-// Save writes the state.
-func (f File) Save(s *State) error {
-	s.Settings = f.settings
-	content, err := json.Marshal(s)
-	if err == nil {
-		err = atomicfile.Write(f.path, append(content, '\n'), nil)
+// Save writes the state, unless the file says the same already. The step that it is given runs once the new state is
+// safely on the disk, and the state takes effect only if that step succeeds.
+func (f File) Save(s *State, step func() error) error {
+	content := f.encode(s)
+	old, err := os.ReadFile(f.path)
+	if errors.Is(err, fs.ErrNotExist) && !f.hasEarlier() {
+		old = f.encode(New())
 	}
-	if err != nil {
+	if bytes.Equal(content, old) {
+		return step()
+	}
+	var stepErr error
+	err = atomicfile.Write(f.path, content, func() error {
+		stepErr = step()
+		return stepErr
+	})
+	switch {
+	case stepErr != nil:
+		return stepErr
+	case err != nil:
 		return fmt.Errorf("%s: %w", f, textfile.Cause(err))
+	case f.hasEarlier():
+		_ = os.Remove(f.earlier) // if it stays, it is never read again
 	}
 	return nil
+}
+
+func (f File) hasEarlier() bool {
+	_, err := os.Stat(f.earlier)
+	return err == nil && f.earlier != f.path
+}
+
+func (f File) encode(s *State) []byte {
+	placed := *s
+	placed.Settings = f.settings.Real
+	content, _ := json.Marshal(placed) // strings, numbers and times of this century always encode
+	return append(content, '\n')
 }
 
 // SetAside keeps a damaged state file under another name.
@@ -102,18 +132,7 @@ func (f File) SetAside() error {
 	return nil
 }
 
-// Lock waits for its turn among trustmap's runs. The lock is held only while writing, never during a question.
-func (f File) Lock() (unlock func(), err error) {
-	if err := os.MkdirAll(filepath.Dir(f.path), 0o700); err != nil {
-		return nil, fmt.Errorf("%s: %w", settings.Short(filepath.Dir(f.path)), textfile.Cause(err))
-	}
-	patience, cancel := context.WithTimeout(context.Background(), time.Minute)
-	defer cancel()
-	lock := flock.New(f.path + ".lock")
-	if _, err := lock.TryLockContext(patience, 5*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		return nil, errors.New("another trustmap has been writing these settings for a minute")
-	} else if err != nil {
-		return nil, fmt.Errorf("%s.lock: %w", f, textfile.Cause(err))
-	}
-	return func() { _ = lock.Unlock() }, nil // the lock also ends with the process
+// ScopedSettings returns the path of the file through which a scoped org's entries are handed to Claude Code.
+func (f File) ScopedSettings(org string) string {
+	return filepath.Join(strings.TrimSuffix(f.path, ".json")+".run", Fingerprint(org)+".json")
 }

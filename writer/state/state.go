@@ -1,158 +1,138 @@
-// Package state keeps what trustmap knows about one settings file: the repositories applied, the decisions on
-// targets, the entries written and the last edits. It never holds the rest of the settings.
+// Package state keeps what the settings cannot say: what the user decided, where each target came from, and the way
+// back from the last edits. What is trusted is never read from here, and the rest of the settings is never held.
 package state
 
 import (
 	"crypto/sha256"
 	"encoding/hex"
 	"maps"
-	"reflect"
 	"strings"
 	"time"
 
-	"trustmap/writer/entry"
+	"trustmap/propose"
+	"trustmap/scanners/finding"
 )
 
 // Version is the format that this trustmap writes, and the newest that it reads.
-const Version = 1
+const Version = 2
 
-// MaxEdits is how many edits can be undone.
-const MaxEdits = 10
-
-// State is the content of a state file.
+// State is the content of a state file. The values in its maps and slices are replaced, and never changed.
 type State struct {
 	Version      int                   `json:"version"`
 	Settings     string                `json:"settings"`
 	Repositories map[string]Repository `json:"repositories"` // by path
-	Targets      map[string]Record     `json:"targets"`      // by entry.Claim.Key
-	Entries      []string              `json:"entries"`
-	// Edited holds the fingerprints of entries that are in trustmap's wording and are the user's all the same.
-	Edited []string `json:"edited,omitempty"`
+	Folders      map[string]Folder     `json:"folders"`      // by path
+	Orgs         map[string]Org        `json:"orgs"`         // by name, as github.com/acme
+	Targets      map[string]Decision   `json:"targets"`      // by name
+	Facts        map[string]Decision   `json:"facts"`        // by entry.Claim.Key
+	Protections  map[string]Decision   `json:"protections"`  // by entry.Claim.ProtectionKey
+	// Scoped holds, by org, the entries that stay out of the settings and that trustmap run hands to Claude Code.
+	Scoped map[string][]string `json:"scoped"`
+	// Sentences holds the fingerprints of the user's sentences that trustmap wrote for them.
+	Sentences []string `json:"sentences,omitempty"`
+	// Warned holds the fingerprints of the warnings that the user has had.
+	Warned []string `json:"warned,omitempty"`
 	Edits  []Edit   `json:"edits,omitempty"` // the newest last
-	// Pending is the way back, for as long as the settings may not have been written yet.
-	Pending *Pending `json:"pending,omitempty"`
 }
 
 // Repository is a repository that was applied.
 type Repository struct {
 	Remote  string    `json:"remote,omitempty"`
+	Org     string    `json:"org,omitempty"`
 	Branch  string    `json:"branch,omitempty"`
-	Orgs    []string  `json:"orgs,omitempty"` // those that the user said were theirs, besides its own
+	Commit  string    `json:"commit,omitempty"` // of a detached HEAD
 	Applied time.Time `json:"applied"`
-	// Names holds the targets and facts that it names, each with its files.
-	Names  map[string][]string `json:"names"`
-	Inputs []string            `json:"inputs,omitempty"` // files that give values to other files
+	// Orgs are those that the user said were theirs, besides its own.
+	Orgs []string `json:"orgs,omitempty"`
+	// Domains are the answers for a project that has no org to keep them.
+	Domains []string `json:"domains,omitempty"`
+
+	Names      map[string][]string `json:"names"`            // its targets, each with its files
+	Unsure     []string            `json:"unsure,omitempty"` // those of them that it does not show to be the team's
+	Spaces     map[string][]string `json:"spaces,omitempty"` // by entry.Claim.Key, each with its files
+	Facts      []Fact              `json:"facts,omitempty"`
+	Proves     []Proof             `json:"proves,omitempty"`
+	Inputs     []string            `json:"inputs,omitempty"`     // files that give values to other files
+	Unreadable []string            `json:"unreadable,omitempty"` // files that were skipped when it was applied
 }
 
-// Status is what became of a target.
+// Fact is a tool or service that a repository uses.
+type Fact struct {
+	Topic finding.Topic `json:"topic"`
+	Name  string        `json:"name"`
+	Owner string        `json:"org,omitempty"`
+}
+
+// Proof is a holding that a repository helps to prove, with the repository's targets inside it.
+type Proof struct {
+	propose.Holding
+	Targets []string `json:"targets,omitempty"`
+}
+
+// Folder is a folder of repositories that was applied.
+type Folder struct {
+	Except []string `json:"except,omitempty"` // the repositories in it that the user has forgotten
+}
+
+// Org is what the user has said of an org.
+type Org struct {
+	Domains  []string `json:"domains,omitempty"`
+	IsScoped bool     `json:"scoped,omitempty"`
+}
+
+// Status is what the user decided.
 type Status string
 
 // The statuses.
 const (
 	Accepted Status = "accepted"
-	Declined Status = "declined" // unticked, skipped, forgotten or deleted
+	Declined Status = "declined" // unticked, skipped or forgotten
 	Seen     Status = "seen"     // unsure, and passed over without a review
 	LeftOut  Status = "left out" // the list was full
 )
 
-// Source is why an accepted target is there. All but FromRepository stay until they are forgotten.
+// Source is where something accepted came from.
 type Source string
 
 // The sources.
 const (
 	FromRepository Source = "repository"
+	FromReview     Source = "review" // a repository names it, and the user knew better than the verdict
 	FromUser       Source = "user"
 	FromTranscript Source = "transcript"
-	Adopted        Source = "adopted"
+	Adopted        Source = "adopted" // it was found in the settings
 )
 
-// Record is the decision on a target or a fact.
-type Record struct {
-	Status Status        `json:"status"`
-	Source Source        `json:"source,omitempty"`
-	Since  time.Time     `json:"since,omitzero"`
-	Claims []entry.Claim `json:"claims,omitempty"`
-}
+// FollowsRepositories reports whether what has this source goes once no repository names it.
+func (s Source) FollowsRepositories() bool { return s == FromRepository || s == FromReview }
 
-// Edit is one write to the settings.
-type Edit struct {
-	Time    time.Time  `json:"time"`
-	Command string     `json:"command"`
-	Before  Delta      `json:"before"`
-	Lists   []ListEdit `json:"lists"`
-}
-
-// Delta holds what some repositories and targets were; nil for one that was not there.
-type Delta struct {
-	Repositories map[string]*Repository `json:"repositories,omitempty"`
-	Targets      map[string]*Record     `json:"targets,omitempty"`
-}
-
-// ListEdit is what an edit did to a list, besides changing the entries that follow from the targets.
-type ListEdit struct {
-	List   string   `json:"list"`
-	Added  []string `json:"added,omitempty"` // "$defaults", or a sentence of the user's
-	Before string   `json:"before"`          // the fingerprint of the entries that were not trustmap's
-	Fixed  string   `json:"fixed,omitempty"` // the misspelling of "$defaults" that was replaced
-	NoList bool     `json:"no_list,omitempty"`
-	// NoBlock says that the settings had no autoMode.
-	NoBlock bool `json:"no_block,omitempty"`
-}
-
-// Pending lets a run that finds it tell whether the run before wrote the settings, and go back if it did not.
-type Pending struct {
-	Lists   string   `json:"lists"` // the fingerprint of the lists before the write
-	Before  Delta    `json:"before"`
-	Entries []string `json:"entries"`
-	Edits   []Edit   `json:"edits"`
+// Decision is the user's word on a target, a fact or a protection.
+type Decision struct {
+	Status Status    `json:"status"`
+	Source Source    `json:"source,omitempty"`
+	Since  time.Time `json:"since,omitzero"`
 }
 
 // New returns the state of a settings file that trustmap has not touched.
 func New() *State {
-	return &State{Version: Version, Repositories: map[string]Repository{}, Targets: map[string]Record{}}
+	return &State{
+		Version: Version, Repositories: map[string]Repository{}, Folders: map[string]Folder{}, Orgs: map[string]Org{},
+		Targets: map[string]Decision{}, Facts: map[string]Decision{}, Protections: map[string]Decision{},
+		Scoped: map[string][]string{},
+	}
 }
 
-// Clone returns a copy whose maps can be changed. Records and repositories are values, replaced and never changed.
+// Clone returns a copy whose maps can be changed.
 func (s *State) Clone() *State {
 	clone := *s
-	clone.Repositories, clone.Targets = maps.Clone(s.Repositories), maps.Clone(s.Targets)
+	clone.Repositories = maps.Clone(s.Repositories)
+	clone.Folders = maps.Clone(s.Folders)
+	clone.Orgs = maps.Clone(s.Orgs)
+	clone.Targets = maps.Clone(s.Targets)
+	clone.Facts = maps.Clone(s.Facts)
+	clone.Protections = maps.Clone(s.Protections)
+	clone.Scoped = maps.Clone(s.Scoped)
 	return &clone
-}
-
-// Since returns the way back to an earlier state.
-func (s *State) Since(earlier *State) Delta {
-	return Delta{changed(earlier.Repositories, s.Repositories), changed(earlier.Targets, s.Targets)}
-}
-
-func changed[T any](before, after map[string]T) map[string]*T {
-	delta := map[string]*T{}
-	for key, old := range before {
-		if now, ok := after[key]; !ok || !reflect.DeepEqual(old, now) {
-			delta[key] = &old
-		}
-	}
-	for key := range after {
-		if _, ok := before[key]; !ok {
-			delta[key] = nil
-		}
-	}
-	return delta
-}
-
-// Revert takes the way back.
-func (s *State) Revert(delta Delta) {
-	restore(s.Repositories, delta.Repositories)
-	restore(s.Targets, delta.Targets)
-}
-
-func restore[T any](current map[string]T, delta map[string]*T) {
-	for key, old := range delta {
-		if old == nil {
-			delete(current, key)
-		} else {
-			current[key] = *old
-		}
-	}
 }
 
 // Fingerprint identifies texts that the state must recognise and may not hold.

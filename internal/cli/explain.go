@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"trustmap/internal/cli/screen"
+	"trustmap/propose"
+	"trustmap/scanners/target"
+	"trustmap/writer"
+	"trustmap/writer/settings"
+	"trustmap/writer/state"
+)
+
+func explain(c *console, ctx *cli.Context) error {
+	if !ctx.Args().Present() {
+		return usageError("explain needs a target")
+	}
+	typed := ctx.Args().First()
+	wanted, notTarget := orSSHHost(target.Parse)(typed)
+	if notTarget != nil && !target.IsLabel(typed) {
+		return usageError("the target is %w", notTarget)
+	}
+	s, proposal, err := look(ctx, ctx.Args().Tail(), false)
+	if err != nil {
+		return err
+	}
+	c.warnOfSkipped(proposal)
+	t := find(proposal, wanted, typed)
+	refusal := wanted.Refusal()
+	switch {
+	case t != nil:
+		wanted = t.Target
+		c.paint(screen.Bold, "%s (%s): %s", label(t), t.Kind, t.Verdict)
+	case notTarget != nil:
+		return usageError("the target is %w", notTarget)
+	case refusal != "":
+		c.paint(screen.Bold, "%s: never trusted; it is %s", wanted.Name, refusal)
+	default:
+		c.paint(screen.Bold, "%s (%s): no configuration file names it", wanted.Name, wanted.Kind)
+	}
+	if err := c.explainTrust(ctx, s, wanted); err != nil {
+		return err
+	}
+	if t != nil {
+		c.explainVerdict(t)
+	}
+	return nil
+}
+
+// find also takes a bucket's bare name, and a URL on a team's own forge.
+func find(proposal *propose.Proposal, wanted target.Target, typed string) *propose.Target {
+	if t := proposal.Find(wanted.Name); t != nil {
+		return t
+	}
+	isOnOwnHost := wanted.Identity().Platform == nil && !wanted.IsWildcard() && !wanted.IsSubnet()
+	i := slices.IndexFunc(proposal.Targets, func(t propose.Target) bool {
+		return t.ID() == typed || isOnOwnHost && t.Name == wanted.Host()
+	})
+	if i < 0 {
+		return nil
+	}
+	return &proposal.Targets[i]
+}
+
+func (c *console) explainTrust(ctx *cli.Context, s *survey, t target.Target) error {
+	store, err := writer.Open(ctx.String("settings"))
+	if err != nil {
+		return err
+	}
+	store.Afresh = func(err error) { c.warn("%s", err) }
+	draft, err := store.Load()
+	if _, isIgnored := errors.AsType[*settings.Invalid](err); isIgnored {
+		c.say("  trusted: no; Claude Code ignores your settings: %s", err)
+		return nil
+	} else if err != nil {
+		return err
+	}
+	isHere := func(org string) bool {
+		return slices.ContainsFunc(s.Clones, func(clone *propose.Clone) bool { return clone.Org().Name == org })
+	}
+	cover, isTrusted := draft.CoveringIn(t, isHere)
+	elsewhere, isTrustedElsewhere := draft.Covering(t)
+	status := draft.State.Targets[t.Name].Status
+	switch {
+	case isTrusted && cover.Scope != "":
+		c.say("  trusted: yes, in %s; %s", placeOf(store.Settings, cover.Scope), describeCover(cover))
+	case isTrusted:
+		c.say("  trusted: yes; %s", describeCover(cover))
+	case isTrustedElsewhere:
+		c.say("  trusted: no; only in %s", placeOf(store.Settings, elsewhere.Scope))
+	case status == state.Declined:
+		c.say("  trusted: no; you declined it")
+	case status == state.Accepted:
+		c.say("  trusted: no; you accepted it, and it has gone from the settings since")
+	default:
+		c.say("  trusted: no")
+	}
+	return nil
+}
+
+func (c *console) explainVerdict(t *propose.Target) {
+	c.say("  %s (rule: %s)", t.Reason, t.Rule)
+	for _, link := range t.Chain {
+		c.say("  because   %s", link)
+	}
+	for _, host := range t.Replaces {
+		c.say("  replaces  %s", host)
+	}
+	for _, evidence := range t.Evidence {
+		c.say("  %-9s %s", evidence.Role, place(evidence))
+	}
+}

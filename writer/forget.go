@@ -1,0 +1,174 @@
+package writer
+
+import (
+	"maps"
+	"slices"
+
+	"trustmap/scanners/target"
+	"trustmap/writer/entry"
+	"trustmap/writer/settings"
+	"trustmap/writer/state"
+)
+
+// Forgetting is what the user wants out.
+type Forgetting struct {
+	// Paths are recorded repositories and folders. The targets that only they name go with them.
+	Paths []string
+	// Orgs go with all their targets and repositories.
+	Orgs []target.Target
+	// Domains are answers that the user takes back. The hosts that repositories gave under them go too.
+	Domains []string
+	// Targets and Spaces go, and then stay out.
+	Targets []target.Target
+	Spaces  []string
+}
+
+// Forget takes out what the user wants out, and reports what is trusted all the same.
+func Forget(f Forgetting) Operation {
+	return func(d *Draft) error {
+		for _, org := range f.Orgs {
+			d.forgetOrg(org.Name)
+		}
+		for _, path := range f.Paths {
+			d.forgetPath(path)
+		}
+		if len(f.Paths)+len(f.Orgs) > 0 {
+			named := d.named()
+			d.dropUnnamed(named)
+			d.dropUnnamedProtections(named)
+		}
+		for _, domain := range f.Domains {
+			d.forgetDomain(domain)
+		}
+		for _, space := range f.Spaces {
+			d.forgetSpace(space)
+		}
+		for _, org := range f.Orgs {
+			d.outcome.unwanted = append(d.outcome.unwanted, org.Name)
+		}
+		for name, decision := range d.base.Targets {
+			_, isKept := d.State.Targets[name]
+			if decision.Status == state.Accepted && !isKept && d.othersTrust(targetNamed(name)) {
+				d.outcome.unwanted = append(d.outcome.unwanted, name)
+			}
+		}
+		d.skip(f.Targets, "forgotten")
+		return nil
+	}
+}
+
+// skip takes targets out of trustmap's entries and keeps them out.
+func (d *Draft) skip(targets []target.Target, reason string) {
+	var names []string
+	for _, t := range targets {
+		decision := d.State.Targets[t.Name]
+		if decision.Status != state.Declined {
+			decision = d.declined()
+		}
+		d.untrust(t.Name)
+		d.State.Targets[t.Name] = decision
+		d.reasons[t.Name] = reason
+		names = append(names, t.Name)
+	}
+	d.dropProtectionsOfUntrusted(names)
+	d.outcome.unwanted = append(d.outcome.unwanted, names...)
+}
+
+// forgetPath keeps a repository in a remembered folder from coming back as a new clone.
+func (d *Draft) forgetPath(path string) {
+	delete(d.State.Folders, path)
+	repository, isRepository := d.State.Repositories[path]
+	if !isRepository {
+		return
+	}
+	delete(d.State.Repositories, path)
+	for dir, folder := range d.State.Folders {
+		if settings.Inside(path, []string{dir}) {
+			d.State.Folders[dir] = state.Folder{Except: union(folder.Except, []string{path})}
+		}
+	}
+	if len(d.repositoriesOf(repository.Org)) == 0 {
+		org := d.State.Orgs[repository.Org]
+		org.Domains = nil
+		d.setOrg(repository.Org, org)
+	}
+}
+
+func (d *Draft) repositoriesOf(org string) []string {
+	return where(slices.Sorted(maps.Keys(d.State.Repositories)), func(path string) bool { return d.State.Repositories[path].Org == org })
+}
+
+// forgetOrg leaves no word on the org behind, so that it can be applied afresh. A target that another org's repository
+// shows to be its own stays, in that org's name.
+func (d *Draft) forgetOrg(org string) {
+	set, claims := d.in(d.scopeOf(org)), d.claimsOf(org)
+	own := d.namedBy(func(r state.Repository) bool { return r.Org == org })
+	for _, path := range d.repositoriesOf(org) {
+		delete(d.State.Repositories, path)
+	}
+	for path, repository := range d.State.Repositories {
+		repository.Orgs = where(repository.Orgs, func(other string) bool { return other != org })
+		repository.Proves = where(repository.Proves, func(p state.Proof) bool { return p.Org != org })
+		d.State.Repositories[path] = repository
+	}
+	isScoped := d.State.Orgs[org].IsScoped
+	delete(d.State.Orgs, org)
+	for _, claim := range claims {
+		set.remove(claim)
+		if heir, ok := d.heirOf(claim); ok && !isScoped && claim.Key() != org {
+			claim.Owner = ownerOf(heir)
+			d.in(d.scopeOf(heir)).add(claim)
+			continue
+		}
+		d.reasons[claim.Key()] = "of " + org
+		for _, l := range d.ledgersOf(claim) {
+			delete(l.decisions, l.key)
+		}
+	}
+	named := d.named()
+	maps.DeleteFunc(d.State.Targets, func(name string, decision state.Decision) bool {
+		return own[name] && !named[name] && !d.TrustsName(name) || name == org && decision.Status == state.Declined
+	})
+}
+
+// heirOf returns the org of a recorded repository that shows a claim's target to be its own.
+func (d *Draft) heirOf(c entry.Claim) (string, bool) {
+	path, ok := first(slices.Sorted(maps.Keys(d.State.Repositories)), func(path string) bool {
+		repository := d.State.Repositories[path]
+		return repository.Names[c.Key()] != nil && !slices.Contains(repository.Unsure, c.Key())
+	})
+	return d.State.Repositories[path].Org, ok && c.Slot != entry.SourceControl && c.Slot != entry.Organization
+}
+
+func (d *Draft) forgetDomain(domain string) {
+	isOther := func(name string) bool { return name != domain }
+	for name, org := range d.State.Orgs {
+		org.Domains = where(org.Domains, isOther)
+		d.setOrg(name, org)
+	}
+	for path, repository := range d.State.Repositories {
+		repository.Domains = where(repository.Domains, isOther)
+		repository.Proves = where(repository.Proves, func(p state.Proof) bool { return isOther(p.Name) })
+		d.State.Repositories[path] = repository
+	}
+	var dropped []string
+	for name, decision := range d.State.Targets {
+		if decision.Source.FollowsRepositories() && isUnder(targetNamed(name), domain) {
+			d.reasons[name] = "under " + domain
+			d.untrust(name)
+			dropped = append(dropped, name)
+		}
+	}
+	d.dropProtectionsOfUntrusted(dropped)
+}
+
+func (d *Draft) forgetSpace(name string) {
+	for _, set := range d.claims {
+		for _, claim := range set.all() {
+			if claim.IsSpace() && claim.Subject == name {
+				set.remove(claim)
+				d.State.Protections[claim.ProtectionKey()] = d.declined()
+			}
+		}
+	}
+}
