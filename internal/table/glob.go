@@ -34,8 +34,8 @@ func endsAgree(pattern, text string) bool {
 
 // MatchAny reports whether text fits one of the patterns, which are separated by single spaces.
 func MatchAny(patterns, text string) bool {
-	for start, end := 0, 0; start < len(patterns); start = end + 1 {
-		end = start
+	for start := 0; start < len(patterns); {
+		end := start
 		for end < len(patterns) && patterns[end] != ' ' {
 			end++
 		}
@@ -43,6 +43,7 @@ func MatchAny(patterns, text string) bool {
 		if endsAgree(pattern, text) && Match(pattern, text) {
 			return true
 		}
+		start = end + 1
 	}
 	return false
 }

@@ -52,7 +52,8 @@ func isSilentExport(r reader.Reader) bool {
 
 func mayNameTarget(text string) bool {
 	// Without their first letters, so that they fit in any spelling of a key.
-	const marks = ":// arn: ucket UCKET roject ROJECT ccount CCOUNT ubscription UBSCRIPTION epo EPO ommand cript: cripts: run: s3 gcs"
+	const marks = ":// arn: ucket UCKET roject ROJECT ccount CCOUNT ubscription UBSCRIPTION " +
+		"epo EPO ommand cript: cripts: run: s3 gcs"
 	for mark := range strings.FieldsSeq(marks) {
 		if strings.Contains(text, mark) {
 			return true

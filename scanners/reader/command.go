@@ -17,13 +17,19 @@ func (r Reader) Command(words []*tree.Node) {
 	if c.OnlyTalks() {
 		r = r.AtMost(finding.Mentions)
 	}
+	if c.IsDryRun() {
+		r = r.AtMost(finding.Uses)
+	}
+	if keys.PartyOf(c.Value("--profile")) == finding.OtherParty {
+		r = r.withParty(finding.OtherParty)
+	}
 	r = r.atBest(finding.ByCommand).withEndpointOf(c)
 	r.signs(c)
 	r.spaces(c)
 	taken := r.known(c)
 	for _, flag := range c.Flags {
 		if flag.Value != nil && !taken[flag.Value] {
-			r.argument(flag.Name, flag.Value, finding.Uses)
+			r.flagValue(flag)
 		}
 	}
 	role := operandRole(c)
@@ -103,6 +109,18 @@ func operandRole(c shell.Command) finding.Role {
 		return finding.Uses
 	}
 	return finding.Fetches
+}
+
+// flagValue reads a flag's value, or each of its settings if it is a=x,b=y.
+func (r Reader) flagValue(flag shell.Flag) {
+	parts := strings.Split(flag.Value.Text, ",")
+	isPlain := func(part string) bool { return !strings.Contains(part, "=") || !isSettingName(table.Before(part, "=")) }
+	if slices.ContainsFunc(parts, isPlain) {
+		parts = []string{flag.Value.Text}
+	}
+	for _, part := range parts {
+		r.argument(flag.Name, tree.Leaf("", part, flag.Value.Line), finding.Uses)
+	}
 }
 
 // argument reads a value that no rule for its program took: by its flag's name, or its own in NAME=value.

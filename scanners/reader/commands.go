@@ -44,10 +44,11 @@ var commandRules = sync.OnceValue(func() map[string][]*commandRule {
 
 func imageCommands() []commandRule {
 	const dockers = "docker podman buildah nerdctl finch depot"
+	const pushes = "--push --output=*type=registry* --output=*push=true* -o=*type=registry* -o=*push=true*"
 	return []commandRule{
 		{"podman buildah", "push", "", destination, Image, finding.Publishes},
 		{dockers + " oras", "push", "", first, Image, finding.Publishes},
-		{dockers, "build|bud", "--push", "-t --tag", Image, finding.Publishes},
+		{dockers, "build|bud", pushes, "-t --tag", Image, finding.Publishes},
 		{dockers, "imagetools create", "", "-t --tag", Image, finding.Publishes},
 		{dockers, "build|bud", "", "-t --tag", BuiltImage, finding.Uses},
 		{dockers, "tag", "", destination, BuiltImage, finding.Uses},
@@ -97,6 +98,7 @@ func googleCommands() []commandRule {
 	return []commandRule{
 		{"gsutil", "cp|rsync|mv", "", destination, BucketURL, finding.Publishes},
 		{"gsutil", "mb", "", every, BucketURL, finding.Declares},
+		{"gsutil", "mb", "", "-p", GCPProject, finding.Uses},
 		{"gsutil", "rb", "", every, BucketURL, finding.Mentions},
 		{"gsutil", "rm", "", every, BucketURL, finding.Uses},
 		{"gsutil", "cors|acl|iam|lifecycle|web|defacl|versioning set|ch", "", every, BucketURL, finding.Publishes},
@@ -130,6 +132,7 @@ func azureCommands() []commandRule {
 		{"az", "keyvault create", "", "--name -n", NameOn("vault.azure.net"), finding.Declares},
 		{"az", "keyvault", "", "--vault-name", NameOn("vault.azure.net"), finding.Uses},
 		{"az", "account set", "", "--subscription -s", AzureSubscription, finding.Declares},
+		{"az", "webapp|functionapp deploy|up|create", "", "--name -n", NameOn("azurewebsites.net"), finding.Publishes},
 		{"azcopy", "copy|cp|sync", "", destination, BucketURL, finding.Publishes},
 	}
 }
@@ -143,6 +146,7 @@ func packageCommands() []commandRule {
 		{"pip pip3 uv", "", "", "--index-url -i --extra-index-url", Packages, finding.Uses},
 		{"dotnet", "nuget push", "", "--source -s", Packages, finding.Publishes},
 		{"nuget", "push", "", "-Source -source", Packages, finding.Publishes},
+		{"mvn mvnw", "", "", "-DaltDeploymentRepository", mavenRepository, finding.Publishes},
 		{"gem", "push", "", "--host", Packages, finding.Publishes},
 	}
 }
@@ -171,6 +175,7 @@ func hostCommands() []commandRule {
 		{"scp rsync", "", "", destination, sshPath, finding.Publishes},
 		{"scp rsync", "", "", every, sshPath, finding.Fetches},
 		{"ssh sftp mosh ssh-copy-id lftp ftp", "", "", first, sshHost, finding.Uses},
+		{"ssh", "", "", "-L", sshTunnel, finding.Uses},
 		{"ssh scp sftp", "", "", "-J", sshHost, finding.Uses},
 		{"ssh-keyscan nc ncat netcat telnet cqlsh", "", "", first, Host, finding.Uses},
 		{"ping dig nslookup host traceroute", "", "", first, Host, finding.Fetches},

@@ -15,6 +15,16 @@ var (
 	sshHost = Shape{single: true, parse: parseSSHHost}
 	// sshPath is [user@]host:path. The other operands of a copy are local.
 	sshPath = sshHost.onlyWith(":")
+	// sshTunnel is [address:]port:host:port.
+	sshTunnel = Shape{single: true, parse: func(text string) target.Target {
+		fields := strings.Split(text, ":")
+		return target.FromHost(fields[max(len(fields)-2, 0)], "")
+	}}
+	// mavenRepository is id::url or id::layout::url.
+	mavenRepository = Shape{parse: func(text string) target.Target {
+		fields := strings.Split(text, "::")
+		return Packages.parse(fields[len(fields)-1])
+	}}
 	// hostWithoutScheme is a URL as curl and wget also take it: api.acme.com/health.
 	hostWithoutScheme = Shape{parse: func(text string) target.Target {
 		if strings.Contains(text, "://") || !endsLikeHost(table.Before(text, "/:?")) {

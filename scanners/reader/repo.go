@@ -29,7 +29,8 @@ type Repo struct {
 
 // NewRepo takes the sorted paths of a walk.
 func NewRepo(root string, remote target.Address, files []string) *Repo {
-	repo := &Repo{Root: root, Remote: remote, files: files, folders: map[string]*folder{}, shared: map[string]func() vars.Lookup{}}
+	repo := &Repo{Root: root, Remote: remote, files: files}
+	repo.folders, repo.shared = map[string]*folder{}, map[string]func() vars.Lookup{}
 	for _, file := range files {
 		in := repo.describe(path.Dir(file))
 		in.files = append(in.files, file)

@@ -39,7 +39,7 @@ func (r Reader) setting(text string, line int, k *keys.Key) {
 	r.detail.Named = k.Subject == keys.Bucket || k.Subject == keys.Account
 	before := r.Out.found
 	r.byKey(text, line, k, role)
-	if r.Out.found > before || k.Subject == keys.Secret && !pointsToSecret(text) {
+	if r.Out.found > before || k.HoldsSecret() && !pointsToSecret(text) {
 		return
 	}
 	r = r.atBest(finding.ByKey)
@@ -185,6 +185,8 @@ func (r Reader) host(text string, line int, k *keys.Key, role finding.Role) {
 	case served == keys.ServedHost, served == keys.ServedByIngress, served == keys.ServedWhenDeployed && isDeployed:
 		r.take(text, line, Host, finding.Declares)
 	case strings.Contains(text, "://"):
+	case strings.Contains(text, "@") && k.Has("host", "server"): // a login, and no email address
+		r.take(text, line, sshHost, role)
 	case k.Subject == keys.Host || !isFileName(text):
 		r.take(text, line, Host, role)
 	}

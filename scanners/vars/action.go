@@ -85,7 +85,8 @@ var rubyDefault = sync.OnceValue(func() *regexp.Regexp {
 // standIn returns what takes an action's place: a reference, which has a name if the action prints a variable as it is.
 func standIn(action string) string {
 	if strings.Contains(action, "ENV") {
-		if literal := rubyDefault().FindStringSubmatch(action); literal != nil {
+		literal := rubyDefault().FindStringSubmatch(action)
+		if literal != nil {
 			return literal[1]
 		}
 	}

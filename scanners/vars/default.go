@@ -53,7 +53,8 @@ func cutAlternative(inner string) (first, rest string, ok bool) {
 		case '}', ')':
 			depth--
 		}
-		if after, found := strings.CutPrefix(inner[i:], separator); found && depth == 0 {
+		after, found := strings.CutPrefix(inner[i:], separator)
+		if found && depth == 0 {
 			rest = strings.TrimSpace(after)
 			return strings.TrimSpace(inner[:i]), rest, rest != ""
 		}

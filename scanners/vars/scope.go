@@ -93,8 +93,7 @@ func (s *Scope) Add(name string, arm Choice, values ...Value) {
 		}
 	}
 	for _, value := range values {
-		others := slices.DeleteFunc(slices.Clone(value.When), inGroup)
-		value.When = append(others, arm)
+		value.When = append(slices.DeleteFunc(slices.Clone(value.When), inGroup), arm)
 		all = append(all, value)
 	}
 	s.Set(name, all[:min(len(all), maxResults)]...)

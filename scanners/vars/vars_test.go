@@ -18,7 +18,9 @@ func expanded(s *Scope, text string) string {
 
 func testScope() *Scope {
 	s := new(Scope)
-	for name, text := range map[string]string{"A": "a", "B": "$A-b", "EMPTY": "", "LOOP": "$LOOP$LOOP", "self:x.a": "nested", "app.name": "shop"} {
+	for name, text := range map[string]string{
+		"A": "a", "B": "$A-b", "EMPTY": "", "LOOP": "$LOOP$LOOP", "self:x.a": "nested", "app.name": "shop",
+	} {
 		s.SetText(name, text)
 	}
 	for _, arm := range []string{"1", "2"} {
@@ -101,7 +103,8 @@ func FuzzBlank(f *testing.F) {
 		if before, after := strings.Count(text, "\n"), strings.Count(Blank(text), "\n"); after > before {
 			t.Fatalf("%d lines became %d", before, after)
 		}
-		if blanked := BlankJSON(text); strings.Count(blanked, "\n") != strings.Count(text, "\n") || json.Valid([]byte(text)) && blanked != text {
+		blanked := BlankJSON(text)
+		if strings.Count(blanked, "\n") != strings.Count(text, "\n") || json.Valid([]byte(text)) && blanked != text {
 			t.Fatalf("as JSON it became %q", blanked)
 		}
 	})

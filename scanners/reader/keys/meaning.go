@@ -44,7 +44,7 @@ func (k *Key) Meaning() Meaning {
 		return ImageName
 	case k.isServiceRegistry():
 		return HostOrURL
-	case k.Subject == Registry || k.Subject.isPlace() && k.beforeLast() == "registry":
+	case k.namesRegistry():
 		return RegistryAddress
 	case k.Subject.isPlace():
 		return HostOrURL
@@ -59,6 +59,14 @@ func (k *Key) Meaning() Meaning {
 // MayNameWord reports whether a value without dots, colons or slashes can be a target under the key.
 func (k *Key) MayNameWord() bool {
 	return k.Subject != "" || k.subjectAbove != "" || k.own != 0 || k.Has("bucket")
+}
+
+// HoldsSecret reports whether the key is a secret's, as PGPASSWORD is, or names one in a map of secrets.
+func (k *Key) HoldsSecret() bool {
+	if k.Subject != "" {
+		return k.Subject == Secret
+	}
+	return table.MatchAny("*password *passwd *token *secret", last(k.words)) || k.isOneOf("secrets") || k.isOneOf("credentials")
 }
 
 // isOneOf reports whether the key is one in a map of such things.
@@ -86,15 +94,17 @@ func (k *Key) namesImage() bool {
 	if last(k.whole) == "container" {
 		return !k.About(Azure) && !k.Has("storage")
 	}
-	return vocabulary()[k.beforeLast()].topics == Container && table.MatchAny("repository repo prefix base path ref", last(k.words))
+	isOfImage := vocabulary()[k.beforeLast()].topics == Container
+	return isOfImage && table.MatchAny("repository repo prefix base path ref", last(k.words))
 }
 
 // isServiceRegistry recognises the registries that hold no packages.
 func (k *Key) isServiceRegistry() bool {
-	if k.Subject != Registry && !(k.Subject.isPlace() && k.beforeLast() == "registry") {
-		return false
-	}
-	return k.Has("schema", "service", "eureka") || slices.Equal(k.above, []string{"schema"})
+	return k.namesRegistry() && (k.Has("schema", "service", "eureka") || slices.Equal(k.above, []string{"schema"}))
+}
+
+func (k *Key) namesRegistry() bool {
+	return k.Subject == Registry || k.Subject.isPlace() && k.beforeLast() == "registry"
 }
 
 // BucketScheme returns the cloud that the nearest key speaks of, or else the keys above it.

@@ -13,8 +13,19 @@ import (
 func (w walker) ifClause(clause *syntax.IfClause) {
 	for ; clause != nil; clause = clause.Else {
 		w.statements(clause.Cond)
-		w.inBranch(testedFor(clause.Cond...), w.line(clause)).statements(clause.Then)
+		if !isFalse(clause.Cond) {
+			w.inBranch(testedFor(clause.Cond...), w.line(clause)).statements(clause.Then)
+		}
 	}
+}
+
+// isFalse recognises `if false`, with which people switch a part of a script off.
+func isFalse(tests []*syntax.Stmt) bool {
+	if len(tests) != 1 || tests[0].Negated {
+		return false
+	}
+	call, isCall := tests[0].Cmd.(*syntax.CallExpr)
+	return isCall && len(call.Args) == 1 && call.Args[0].Lit() == "false"
 }
 
 // binary reads a chain of &&, || and pipes. The parser nests it to the left, as deep as it is long.

@@ -62,49 +62,6 @@ func Parse(words []*tree.Node) Command {
 	return c
 }
 
-// takeScript takes the script out of `sh -c SCRIPT`, and returns the words before it.
-func (c *Command) takeScript(words []*tree.Node) []*tree.Node {
-	if len(words) == 0 || !strings.Contains(words[len(words)-1].Text, " ") {
-		return words
-	}
-	before := words[:len(words)-1]
-	followsC := len(before) > 0 && table.MatchAny("-c -ec -xc -exc -euc -lc -Command", before[len(before)-1].Text)
-	if !followsC && !c.isShell() {
-		return words
-	}
-	c.Script = words[len(before)]
-	return before
-}
-
-func (c Command) isShell() bool { return table.MatchAny("sh bash zsh ash dash", c.Program) }
-
-// runsInput reports whether the command takes its standard input for a script.
-func (c Command) runsInput() bool {
-	if c.Program == "ssh" && len(c.Runs) > 0 {
-		return Parse(c.Runs).isShell()
-	}
-	return c.Program == "ssh" && (c.Script == nil || table.MatchAny("bash* sh*", c.Script.Text)) || c.isShell()
-}
-
-// runsRest reports whether the words from the next one on are a command of their own.
-func (c *Command) runsRest(next string) bool {
-	if c.Program == "ssh" {
-		return len(c.Operands) == 1 && !isFlag(next)
-	}
-	return next == "--" && len(c.Operands) > 0 && table.MatchAny("exec run", c.Operands[0].Text)
-}
-
-func (c *Command) takeInner(words []*tree.Node) {
-	if words[0].Text == "--" {
-		words = words[1:]
-	}
-	if len(words) == 1 {
-		c.Script = words[0]
-	} else {
-		c.Runs = words
-	}
-}
-
 // OnlyTalks reports whether the program prints its arguments, or takes the names of files, packages and patterns.
 func (c Command) OnlyTalks() bool { return talkers().Has(c.Program) }
 
@@ -126,9 +83,18 @@ func programName(word string) string {
 	return strings.TrimSuffix(name, ".exe")
 }
 
-// Has reports whether one of the flags is given. Their names are separated by spaces.
-func (c Command) Has(names string) bool {
-	return slices.ContainsFunc(c.Flags, func(flag Flag) bool { return table.MatchAny(names, flag.Name) })
+// Has reports whether a flag is given, and not as false. The patterns, separated by spaces, fit NAME or NAME=value.
+func (c Command) Has(patterns string) bool {
+	return slices.ContainsFunc(c.Flags, func(flag Flag) bool {
+		value := flag.Value.String()
+		withValue := value != "" && strings.Contains(patterns, "=") && table.MatchAny(patterns, flag.Name+"="+value)
+		return withValue || value != "false" && table.MatchAny(patterns, flag.Name)
+	})
+}
+
+// IsDryRun reports whether the command only says what it would do.
+func (c Command) IsDryRun() bool {
+	return c.Has("--dry-run --dryrun") || c.Has("-n") && (c.Program == "rsync" || c.Program == "gsutil" && c.Does("rsync"))
 }
 
 // Values returns the values of the flags, whose names are separated by spaces.
@@ -176,51 +142,12 @@ func isOneOf(alternatives, word string) bool {
 	return false
 }
 
-// isWrapper recognises a program that runs the command after it: sudo, `uv run`, or `yarn wrangler deploy`.
-func isWrapper(words []*tree.Node) bool {
-	program, next := programName(words[0].Text), words[1].Text
-	switch program {
-	case "yarn", "pnpm", "npm", "bun":
-		return table.MatchAny("exec dlx wrangler firebase supabase vercel netlify cross-env dotenv", next)
-	case "uv":
-		return next == "run"
-	case "python", "python3":
-		return next == "-m"
-	}
-	return wrappers().Has(program)
-}
-
-// unwrap returns the words of the command that a wrapper runs.
-func (c *Command) unwrap(words []*tree.Node) []*tree.Node {
-	valued := wrappers()[programName(words[0].Text)]
-	words = words[1:]
-	for len(words) > 0 {
-		word := words[0].Text
-		switch {
-		case len(word) == 2 && word[0] == '-' && strings.Contains(valued, word[1:]), isSecretFlag(word):
-			words = words[1:]
-		case isFlag(word), word == "exec", word == "run", word == "dlx", isDuration(word):
-		case strings.Contains(word, "="):
-			c.Settings = append(c.Settings, words[0])
-		default:
-			return words
-		}
-		words = words[min(1, len(words)):]
-	}
-	return nil
-}
-
-func isDuration(word string) bool {
-	number := strings.TrimRight(word, "smh")
-	return number != "" && strings.Trim(number, "0123456789") == ""
-}
-
 // dropSecretOperands serves the commands that take a setting's name and then its value, as `npm config set` does.
 func (c *Command) dropSecretOperands() {
 	if c.Program == "htpasswd" || c.Program == "chpasswd" {
 		c.Operands = nil
 	}
-	if c.Program == "cf" && c.Does("auth") {
+	if c.Program == "cf" && c.Does("auth") || c.Program == "vault" && c.Does("login") {
 		c.Operands = c.Operands[:1]
 	}
 	if c.Program == "mc" && c.Does("alias set") { // its name and address are followed by two keys

@@ -106,7 +106,7 @@ func (w walker) bindArguments(arguments []*tree.Node) {
 }
 
 func (f *frame) makeLocal(name string) {
-	if _, isLocal := f.hidden[name]; isLocal {
+	if _, ok := f.hidden[name]; ok {
 		return
 	}
 	for _, scope := range f.scopes {

@@ -58,6 +58,10 @@ func parameterText(p *syntax.ParamExp) string {
 		if p.Exp.Word != nil {
 			return "${" + p.Param.Value + ":-" + textOf(p.Exp.Word) + "}"
 		}
+	case syntax.RemSmallSuffix: // ${URL%/} leaves the name as it is
+		if textOf(p.Exp.Word) != "/" {
+			return target.Unknown
+		}
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull, syntax.LowerAll:
 	default:
 		return target.Unknown
