@@ -86,12 +86,12 @@ func readINI(r reader.Reader) error {
 				r.Define(child, child.Key+":")
 			}
 		}
-		r.Define(defaults, "")
+		r.Vars.Lookup = optionsOf(defaults)
 		r.Walk(defaults)
 		for i, section := range sections {
 			inSection := r
 			inSection.Vars = r.Vars.Inner()
-			inSection.Define(section, "")
+			inSection.Vars.Lookup = optionsOf(section)
 			if i < maxSections {
 				section.Children = append(section.Children, inheritedDefaults(defaults, section)...)
 			}
@@ -100,14 +100,23 @@ func readINI(r reader.Reader) error {
 	})
 }
 
+// optionsOf finds a section's settings in any letter case.
+func optionsOf(section *tree.Node) vars.Lookup {
+	options := map[string][]vars.Value{}
+	for _, setting := range section.Children {
+		options[strings.ToLower(setting.Key)] = []vars.Value{{Text: setting.Text}}
+	}
+	return func(name string) []vars.Value { return options[strings.ToLower(name)] }
+}
+
 // inheritedDefaults returns the defaults that refer to other settings, and that a section does not replace.
 func inheritedDefaults(defaults, section *tree.Node) []*tree.Node {
 	own := map[string]bool{}
 	for _, setting := range section.Children {
-		own[setting.Key] = true
+		own[strings.ToLower(setting.Key)] = true
 	}
 	return slices.DeleteFunc(slices.Clone(defaults.Children), func(setting *tree.Node) bool {
-		return own[setting.Key] || !strings.ContainsAny(setting.Text, "$%")
+		return own[strings.ToLower(setting.Key)] || !strings.ContainsAny(setting.Text, "$%")
 	})
 }
 
@@ -137,7 +146,7 @@ func requoted(assignments string) string {
 
 // readHOCON also serves the other .conf files made of names, values and braces.
 func readHOCON(r reader.Reader) error {
-	return each(r, tree.Dialect{Slashes: true, Hashes: true, Bare: true}.Parse, func(document *tree.Node) {
+	return each(r, tree.HOCON, func(document *tree.Node) {
 		r.Vars.Lookup = keysOf(document, "")
 		r.Walk(document)
 	})
