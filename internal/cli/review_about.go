@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -86,7 +87,9 @@ func sentenceField(label, question, example string) *screen.Field {
 }
 
 func nameField(org target.Target) *screen.Field {
-	check := func(name string) error { return checkAnswer(string(entry.Organization), name) }
+	check := func(name string) error {
+		return cmp.Or(checkAnswer(string(entry.Organization), name), entry.CheckOrgName(name))
+	}
 	question := "What is the organisation behind " + org.Name + " called?"
 	return &screen.Field{Question: question, Example: "Acme Retail", Check: check}
 }
@@ -95,7 +98,7 @@ func nameField(org target.Target) *screen.Field {
 func checkAnswer(label, answer string) error {
 	for _, finding := range doctor.CheckEntry(settings.Environment, label+": "+answer) {
 		if finding.Level == doctor.Problem {
-			return errors.New("That cannot be written: " + finding.Message)
+			return errors.New(finding.Message)
 		}
 	}
 	return nil

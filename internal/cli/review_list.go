@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"trustmap/internal/cli/screen"
+	"trustmap/internal/secret"
 	"trustmap/propose"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/target"
@@ -77,10 +78,14 @@ func isDeclined(c writer.Candidate) bool { return c.Status == state.Declined }
 
 func startsTicked(c writer.Candidate) bool { return c.Verdict == propose.Ours && !isDeclined(c) }
 
+// declinedIn returns the targets that the user declined, or took out of the settings by hand.
 func declinedIn(draft *writer.Draft) []string {
 	var names []string
-	for name, record := range draft.State.Targets {
-		if record.Status == state.Declined {
+	if !draft.WasReset {
+		names = draft.Vanished()
+	}
+	for name, decision := range draft.State.Targets {
+		if decision.Status == state.Declined {
 			names = append(names, name)
 		}
 	}
@@ -92,7 +97,12 @@ func (r *review) item(c writer.Candidate) *screen.Item {
 		Label: label(c.Target), Name: c.Name, Reason: reason(c.Target), Places: places(c.Evidence),
 		Ticked: startsTicked(c), Declined: isDeclined(c),
 	}
-	if c.Public {
+	switch {
+	case c.Disagrees != "":
+		item.Tag, item.Warning = "disagrees", "Your entry: "+screen.Safe(secret.Redact(c.Disagrees))
+	case c.Vanished:
+		item.Tag, item.Warning = "taken out", "It was trusted, and somebody has taken it out of your settings."
+	case c.Public:
 		item.Tag, item.Warning = "public", "Anyone can read it. Its entry says that it is no place for anything confidential."
 	}
 	if c.IsWildcard() {

@@ -9,7 +9,6 @@ import (
 	"trustmap/propose"
 	"trustmap/scanners/target"
 	"trustmap/writer"
-	"trustmap/writer/entry"
 )
 
 func (r *review) singleRows(candidates []writer.Candidate) []*screen.Row {
@@ -162,30 +161,30 @@ func byDomain(a, b *screen.Item) int {
 	return slices.Compare(left, right)
 }
 
-// protectionRows returns a row for each slot. It leaves out the protections of targets that this run cannot trust.
+// protectionRows returns a row for each sort of protection. It leaves out those of targets that this run cannot trust.
 func (r *review) protectionRows() []*screen.Row {
 	var rows []*screen.Row
-	bySlot := map[entry.Slot]*screen.Row{}
 	for _, p := range r.draft.Protections(r.proposal) {
-		if !r.mayApply(p) {
-			continue
-		}
-		item := &screen.Item{
-			Label: screen.Safe(p.Name), Reason: p.Reason, Places: places(p.Evidence), Ticked: !p.Declined, Needs: r.items[p.Name],
+		item := &screen.Item{Label: screen.Safe(p.Name), Reason: p.Reason, Places: places(p.Evidence), Ticked: !p.Declined}
+		t := r.proposal.Find(p.Name)
+		if t != nil && !t.IsWildcard() && !r.draft.Trusts(t.Target) && !hasName(r.given.Trust, t.Name) {
+			item.Needs = r.items[t.Name]
+			if item.Needs == nil {
+				continue
+			}
 		}
 		r.protections[item] = p.Key
-		if bySlot[p.Slot] == nil {
-			bySlot[p.Slot] = &screen.Row{Label: string(p.Slot), Reason: p.Reason}
-			rows = append(rows, bySlot[p.Slot])
+		title := "Public destinations"
+		if p.Slot.IsSensitivity() {
+			title = string(p.Slot)
 		}
-		row := bySlot[p.Slot]
-		row.Items = append(row.Items, item)
-		row.Summary = count(len(row.Items), "name")
+		i := slices.IndexFunc(rows, func(row *screen.Row) bool { return row.Label == title })
+		if i < 0 {
+			i = len(rows)
+			rows = append(rows, &screen.Row{Label: title, Reason: p.Reason})
+		}
+		rows[i].Items = append(rows[i].Items, item)
+		rows[i].Summary = count(len(rows[i].Items), "name")
 	}
 	return rows
-}
-
-func (r *review) mayApply(p writer.Protection) bool {
-	t := r.proposal.Find(p.Name)
-	return t == nil || r.items[p.Name] != nil || hasName(r.given.Trust, p.Name) || r.draft.Trusts(t.Target)
 }

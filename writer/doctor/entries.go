@@ -96,8 +96,8 @@ func isPinned(text string) bool {
 
 // isVague reports whether an entry in a trust slot has no word that could be a name.
 func isVague(text string) bool {
-	value := valueOf(text)
-	if !isInTrustSlot(text) || negation().MatchString(value) || isTrustmaps(text) {
+	value, listsNames := valueOf(text), entry.SlotOf(text).IsTrust() && !isTrustedRepo(text)
+	if !listsNames || negation().MatchString(value) || isTrustmaps(text) {
 		return false
 	}
 	mayBeName := func(word string) bool { return strings.ContainsAny(word, ".:/-_0123456789") }

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -73,6 +74,11 @@ func filledLabels(entries []string) map[string]int {
 		}
 	}
 	return filled
+}
+
+// labelOf returns an entry's slot however that is spelt, or else its own label.
+func labelOf(text string) string {
+	return cmp.Or(string(entry.SlotOf(text)), strings.ToLower(entry.Label(text)))
 }
 
 // valueOf returns what follows an entry's label.

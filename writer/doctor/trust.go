@@ -64,7 +64,7 @@ func checkRefused(text, word string, t target.Target) []Finding {
 		return nil // no top-level domain, so a pattern for files
 	case t.IsWildcard() || strings.HasSuffix(word, "/*"):
 		return []Finding{wideWildcard(word, string(refusal))}
-	case isDangerous && isInTrustSlot(text), wasTrustmaps(text, word):
+	case isDangerous && entry.SlotOf(text).IsTrust(), wasTrustmaps(text, word):
 		message := t.Name + " must not be trusted: it is " + string(refusal)
 		return []Finding{problem("never-trusted", message, "take it out of the entry")}
 	case refusal == target.PublicSuffix || isContext(text):
@@ -76,6 +76,12 @@ func checkRefused(text, word string, t target.Target) []Finding {
 // wasTrustmaps reports whether an entry is in trustmap's wording but for one name, which an earlier release did not refuse.
 func wasTrustmaps(text, name string) bool {
 	return isTrustmaps(strings.ReplaceAll(text, " "+name, " stand-in.internal"))
+}
+
+// isContext reports whether an entry stands in a built-in slot in which a host is named without being trusted.
+func isContext(text string) bool {
+	slot := entry.SlotOf(text)
+	return slot != "" && !slot.IsTrust()
 }
 
 // checkVendor advises against the whole of a vendor's domain, on which all of its customers have accounts.

@@ -79,7 +79,7 @@ func (f *form) moveTo(next int) {
 	field, answer := f.fields[f.at], strings.TrimSpace(f.inputs[f.at].Value())
 	f.refusal = ""
 	if err := field.Check(answer); answer != "" && err != nil {
-		f.refusal = Safe(err.Error())
+		f.refusal = "That cannot be written: " + Safe(err.Error())
 		return
 	}
 	field.Answer = answer
