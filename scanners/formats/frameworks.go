@@ -3,6 +3,7 @@ package formats
 import (
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/code"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
@@ -13,8 +14,9 @@ import (
 
 var rails = &framework{
 	runsLocally: true,
-	served: "**/default_url_options/host **/config/hosts **/config/asset_host **/action_controller/asset_host " +
-		"**/action_mailer/asset_host **/Sitemap/default_host",
+	// Any gem's block may have config.hosts, so only the application's counts.
+	served: "**/application/config/hosts **/application/configure/config/hosts **/default_url_options/host " +
+		"**/config/asset_host **/action_controller/asset_host **/action_mailer/asset_host **/Sitemap/default_host",
 	allowed: "**/content_security_policy **/csp **/origins **/allowed_request_origins",
 	rules: []rule{
 		publishes("**/fog_directory **/aws_bucket **/s3_credentials/bucket", s3),
@@ -30,7 +32,7 @@ var rails = &framework{
 // django also serves Flask and the other Python applications whose settings are a module or a class.
 var django = &framework{
 	runsLocally: true,
-	served:      "ALLOWED_HOSTS */ALLOWED_HOSTS SERVER_NAME */SERVER_NAME WAGTAILADMIN_BASE_URL SITEURL",
+	served:      "WAGTAILADMIN_BASE_URL SITEURL",
 	allowed: "**/CSRF_TRUSTED_ORIGINS **/CORS_ALLOWED_ORIGINS **/CORS_ORIGIN_WHITELIST **/CORS_ORIGINS " +
 		"**/CONTENT_SECURITY_POLICY **/SECURE_CSP",
 	rules: []rule{
@@ -43,6 +45,15 @@ var django = &framework{
 		ignores("**/AUTHENTICATION_BACKENDS **/BACKEND **/ENGINE"),
 	},
 	more: func(r reader.Reader, program *code.Program) {
+		// Outside Django, these are as often the hosts that an application may call, and a database's server.
+		if strings.Contains(r.Path, "settings") {
+			markServed(r, program.Tree, "ALLOWED_HOSTS */ALLOWED_HOSTS")
+		} else {
+			takeAll(asLetIn(r), program.Tree, uses("**/ALLOWED_HOSTS", reader.Host))
+		}
+		if table.MatchAny("*Config* *SECRET_KEY* *lask*", r.Text) {
+			markServed(r, program.Tree, "SERVER_NAME */SERVER_NAME")
+		}
 		for storage := range program.Tree.All("**/STORAGES/*") {
 			backend := strings.ToLower(storage.String("BACKEND"))
 			switch {
@@ -76,36 +87,34 @@ var mix = &framework{
 // php serves Laravel, Symfony, Drupal, WordPress, MediaWiki and whatever else returns an array or defines constants.
 var php = &framework{
 	runsLocally: true,
-	served:      "WP_HOME WP_SITEURL DOMAIN_CURRENT_SITE $base_url $wgServer $wgCanonicalServer $CFG/wwwroot",
+	served:      "WP_HOME WP_SITEURL DOMAIN_CURRENT_SITE $wgServer $wgCanonicalServer $CFG/wwwroot",
 	allowed:     "**/allowed_origins **/allowedOrigins **/allow_origin",
 	rules: []rule{
 		publishes("exports/disks/s3/bucket $config/s3fs.settings/bucket S3_UPLOADS_BUCKET", s3),
 		publishes("exports/disks/gcs/bucket", reader.Bucket("gs")),
 		ignores("**/trusted_host_patterns"),
 	},
+	more: func(r reader.Reader, program *code.Program) {
+		if strings.Contains("/"+r.Path, "/sites/") { // Drupal's
+			markServed(r, program.Tree, "$base_url")
+		}
+	},
 }
 
 var laravelApp = &framework{served: "exports/url exports/asset_url", rules: []rule{ignores("exports/providers exports/aliases")}}
 
-const (
-	javaScriptAllowed = "**/remotePatterns/hostname **/images/domains **/image/domains **/allowedOrigins **/allowedHosts " +
-		"**/allowedDevOrigins"
-	javaScriptLinks = "**/themeConfig **/head **/navbar **/nav **/footer **/sidebar **/socialLinks **/editLink **/editUrl"
-)
-
-var javaScript = &framework{
-	runsLocally: true,
-	// The addresses of Next.js, Astro, Nuxt, Gatsby, VitePress and next-sitemap.
-	served: "exports/assetPrefix exports/site exports/site/url exports/siteMetadata/siteUrl exports/sitemap/hostname " +
-		"exports/siteUrl",
-	allowed: javaScriptAllowed,
-	rules: []rule{
-		declares("exports/deploy/*/host", reader.Host), // PM2
-		mentions(javaScriptLinks),
-	},
+// javaScript returns the reader of a tool's settings in JavaScript, given where that tool has the site's own address.
+func javaScript(served string) func(reader.Reader) error {
+	settings := &framework{
+		runsLocally: true,
+		served:      served,
+		allowed:     "**/remotePatterns/hostname **/images/domains **/image/domains **/allowedOrigins **/allowedHosts",
+		rules: []rule{
+			mentions("**/themeConfig **/head **/navbar **/nav **/footer **/sidebar **/socialLinks **/editLink **/editUrl"),
+		},
+	}
+	return settings.read
 }
-
-var docusaurus = &framework{served: "exports/url", rules: []rule{mentions(javaScriptLinks + " exports/presets")}}
 
 // readActiveStorage reads the services to which Rails uploads.
 func readActiveStorage(r reader.Reader) error {

@@ -44,15 +44,21 @@ const (
 		"*/*.conf.py */jupyterhub_config.py */superset_config.py */webserver_config.py */pelicanconf.py */publishconf.py"
 	phpSettings = "config/*.php autoload/*.global.php autoload/global.php environments/*.php packages/*.php */wp-config*.php " +
 		"*/settings.php */settings.*.php */*.settings.php */LocalSettings*.php */config.php */config.*.php Config/App.php"
-	javaScriptSettings = "*/*.config.* */config.* */gatsby-config.* config/* configs/* environments/* */environment.* " +
+	javaScriptSettings = "*/*.config.* */config.* config/* configs/* environments/* */environment.* " +
 		"*/env.* ./settings.* */.releaserc.*"
 )
 
 var javaScriptFormats = []Format{
 	{Name: "dnscontrol", Paths: "*/dnsconfig.*", Read: dnscontrol.read},
 	{Name: "SST", Paths: "*/sst.config.*", Read: infrastructure.read},
-	{Name: "Docusaurus", Paths: "*/docusaurus.config.*", Read: docusaurus.read},
-	{Name: "JavaScript settings", Paths: javaScriptSettings, Read: javaScript.read},
+	{Name: "Next.js", Paths: "*/next.config.* */next-sitemap.config.*", Read: javaScript("exports/assetPrefix exports/siteUrl")},
+	{Name: "Nuxt", Paths: "*/nuxt.config.*", Read: javaScript("exports/site/url exports/app/cdnURL")},
+	{Name: "Astro", Paths: "*/astro.config.*", Read: javaScript("exports/site exports/build/assetsPrefix")},
+	{Name: "Gatsby", Paths: "*/gatsby-config.*", Read: javaScript("exports/siteMetadata/siteUrl exports/assetPrefix")},
+	{Name: "Docusaurus", Paths: "*/docusaurus.config.*", Read: javaScript("exports/url")},
+	{Name: "VitePress", Paths: ".vitepress/config.*", Read: javaScript("exports/sitemap/hostname")},
+	{Name: "PM2", Paths: "*/ecosystem*.config.* */pm2.config.*", Read: javaScript("exports/deploy/*/host")},
+	{Name: "JavaScript settings", Paths: javaScriptSettings, Read: javaScript("")},
 }
 
 // These are known by what lies around them, which locate.go finds out.
