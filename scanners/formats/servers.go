@@ -18,10 +18,7 @@ func readConf(r reader.Reader) error {
 		return readServer(r)
 	}
 	r.Format = "HOCON"
-	return each(r, tree.HOCON, func(document *tree.Node) {
-		r.Vars.Lookup = keysOf(document, "")
-		r.Walk(document)
-	})
+	return readHOCON(r)
 }
 
 // readServer reads a file that lies among a server's, which may also be a script.
