@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"trustmap/scanners/reader"
+	"trustmap/scanners/stack/azure"
 	"trustmap/scanners/tree"
 	"trustmap/scanners/vars"
 )
@@ -57,6 +58,8 @@ func readDocument(r reader.Reader, document *tree.Node) {
 	case document.Get("Resources") != nil && strings.Contains(r.Text, "AWS::"):
 		r.Format = "CloudFormation"
 		readCloudFormation(r, document, document)
+	case azure.IsARM(document):
+		readARM(r, document)
 	case isCloudBuild(document):
 		r.Format = "Cloud Build"
 		readBuild(r, document)
