@@ -12,7 +12,6 @@ import (
 
 	"trustmap/internal/textfile"
 	"trustmap/scanners/target"
-	"trustmap/scanners/vars"
 )
 
 // Repo is the files of one repository that the walk chose. Formats reach other files only through it, so none can
@@ -22,15 +21,12 @@ type Repo struct {
 	Remote  target.Address
 	files   []string
 	folders map[string]*folder
-
-	mutex  sync.Mutex
-	shared map[string]func() vars.Lookup
+	shared  sync.Map // the results of Once
 }
 
 // NewRepo takes the sorted paths of a walk.
 func NewRepo(root string, remote target.Address, files []string) *Repo {
-	repo := &Repo{Root: root, Remote: remote, files: files}
-	repo.folders, repo.shared = map[string]*folder{}, map[string]func() vars.Lookup{}
+	repo := &Repo{Root: root, Remote: remote, files: files, folders: map[string]*folder{}}
 	for _, file := range files {
 		in := repo.describe(path.Dir(file))
 		in.files = append(in.files, file)
@@ -83,16 +79,11 @@ func (r *Repo) Size(file string) int64 {
 	return info.Size()
 }
 
-// Shared builds the variables that several files share, once for each key.
-func (r *Repo) Shared(key string, build func() vars.Lookup) vars.Lookup {
-	r.mutex.Lock()
-	once, ok := r.shared[key]
-	if !ok {
-		once = sync.OnceValue(build)
-		r.shared[key] = once
-	}
-	r.mutex.Unlock()
-	return once()
+// Once works out what several files of a repository need, once for each key. Jobs share the result, so none may
+// change it.
+func Once[T any](repo *Repo, key string, build func() T) T {
+	result, _ := repo.shared.LoadOrStore(key, sync.OnceValue(build))
+	return result.(func() T)()
 }
 
 // Base is a file's name in lower case.
