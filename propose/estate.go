@@ -1,6 +1,7 @@
 package propose
 
 import (
+	"net/netip"
 	"slices"
 	"strings"
 
@@ -18,13 +19,13 @@ type estate struct {
 	names     []name
 	labels    table.Words // the names of the domains, tenants and accounts that the files name, without separators
 
-	answers, remembered []Holding
-	contacts, links     table.Words    // registrable domains
-	authors             map[string]int // how many people have an address under each domain
+	answers, remembered      []Holding
+	contacts, links, authors table.Words // registrable domains
 
-	holdings []*holding
-	byKey    map[Holding]*holding
-	proven   map[string]*holding // by the name that each lends to others
+	holdings       []*holding
+	byKey          map[Holding]*holding
+	proven         map[string]*holding // by the name that each lends to others
+	provenSettings map[setting][]finding.Environment
 }
 
 // holding is a Holding on trial.
@@ -36,15 +37,17 @@ type holding struct {
 	subjects  []*subject // those of the repositories that teach
 	isVendors bool
 
-	shown        []*sign // all the signs that it has
-	proof        []*sign // those that make it the team's, if it is
-	isProvenHere bool    // by the files alone, without an answer or a memory
+	shown        []*sign  // all the signs that it has
+	source       *holding // the one that was proven before it, and lends it a name
+	proof        []*sign  // those that make it the team's, if it is
+	isProvenHere bool     // by the files alone, without an answer or a memory
 }
 
 func newEstate(org target.Target) *estate {
 	return &estate{
 		org: org, owners: table.Words{}, spellings: table.Words{}, contacts: table.Words{}, links: table.Words{},
-		authors: map[string]int{}, byKey: map[Holding]*holding{}, proven: map[string]*holding{},
+		authors: table.Words{}, byKey: map[Holding]*holding{}, proven: map[string]*holding{},
+		provenSettings: map[setting][]finding.Environment{},
 	}
 }
 
@@ -71,16 +74,18 @@ func (e *estate) own(holdings []Holding) (own []Holding) {
 
 // learnFrom takes in the signs that a repository gives besides its findings.
 func (e *estate) learnFrom(scan *finding.Scan) {
-	for _, host := range scan.Contacts {
-		e.contacts[domainOf(host)] = ""
-	}
-	for _, host := range scan.Links {
-		e.links[domainOf(host)] = ""
+	addDomains(e.contacts, scan.Contacts)
+	addDomains(e.links, scan.Links)
+}
+
+func addDomains(domains table.Words, hosts []string) {
+	for _, host := range hosts {
+		domains[identityOf(host).Domain] = ""
 	}
 }
 
-func domainOf(host string) string {
-	return target.Target{Name: host, Kind: target.Domain}.Identity().Domain
+func identityOf(host string) target.Identity {
+	return target.Target{Name: host, Kind: target.Domain}.Identity()
 }
 
 // holdingOf returns the holding of a name, which it adds if it is new.
@@ -95,7 +100,7 @@ func (e *estate) holdingOf(kind HoldingKind, name, label string) *holding {
 
 // addZone adds a domain that is known by name alone: one that is created, answered or remembered.
 func (e *estate) addZone(name string) {
-	identity := target.Target{Name: name, Kind: target.Domain}.Identity()
+	identity := identityOf(name)
 	e.holdingOf(DomainHolding, name, identity.Label).isZone = identity.Domain != name
 }
 
@@ -103,7 +108,8 @@ func (e *estate) addZone(name string) {
 func (e *estate) place(s *subject) []*holding {
 	switch {
 	case s.IsAddress():
-		return []*holding{e.holdingOf(AddressHolding, s.Host(), s.Host())}
+		network, _ := netip.MustParseAddr(s.Host()).Prefix(24)
+		return []*holding{e.holdingOf(AddressHolding, network.String(), "")}
 	case s.Kind == target.Cloud:
 		return []*holding{e.holdingOf(AccountHolding, s.Name, tenantOf(s.identity))}
 	case s.account.Valid():

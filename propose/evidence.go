@@ -16,7 +16,6 @@ const (
 	bucketsForStem      = 2
 	branchesForSign     = 3
 	environmentsForSign = 2
-	authorsForSign      = 2
 )
 
 func isDeclared(s *subject) bool { return s.states(finding.Declares) }
@@ -39,8 +38,10 @@ func isPrivateAndUsed(s *subject) bool {
 	switch {
 	case s.isVendors:
 		return false
-	case platform != nil && platform.Openable: // its owner can let anyone pull
+	case s.isOpenable(): // its owner can let anyone pull
 		return s.has(finding.Uses, isOwnUse)
+	case s.Scheme() == "az": // one that is given by its name, and not by a URL, is used with its key
+		return s.has(finding.Uses, func(f *finding.Finding) bool { return f.Named && s.isOwnDeployed(f) })
 	case !s.IsInternal() && (platform == nil || !platform.Private):
 		return false
 	case s.Kind == target.Registry:
@@ -67,7 +68,7 @@ func isCreatedZone(h *holding) bool {
 // isWorkedIn holds for an account that the project is configured with, or one of whose parts is proven by itself.
 func isWorkedIn(h *holding) bool {
 	return h.Kind == AccountHolding && h.some(func(s *subject) bool {
-		return s.direct != nil || s.Kind == target.Cloud && s.has(finding.Uses, isOwnReal)
+		return s.direct != nil || s.Kind == target.Cloud && s.has(finding.Uses, s.isOwnDeployed)
 	})
 }
 
@@ -81,26 +82,63 @@ func startsCreatedBuckets(h *holding) bool {
 	return h.Kind == StemHolding && len(created) >= bucketsForStem && isDistinctive(h.label)
 }
 
-func hasServedHost(h *holding) bool { return h.Kind == DomainHolding && h.some(isDeclared) }
+// hasServedHost believes a key such as site_url only where it has a host for each environment.
+func hasServedHost(h *holding) bool {
+	return h.Kind == DomainHolding && (h.some(isDeclared) || h.variesByEnvironment(finding.Declares))
+}
 
 func hasContact(h *holding) bool { return h.Kind == DomainHolding && h.estate.contacts.Has(h.Name) }
 
 func hasAuthors(h *holding) bool {
-	return h.Kind == DomainHolding && h.estate.authors[h.Name] >= authorsForSign
+	return h.Kind == DomainHolding && h.estate.authors.Has(h.Name)
 }
 
 func isLinked(h *holding) bool { return h.Kind == DomainHolding && h.estate.links.Has(h.Name) }
 
-// isCloudAddress holds for what a cloud hands to its customers: an application's address, a storage account, a registry.
-func isCloudAddress(h *holding) bool {
-	return h.some(func(s *subject) bool {
-		platform := s.identity.Platform
-		if platform != nil && platform.Openable {
+// isConfiguredOnCloud holds for what a cloud hands to its customers: a bucket, a registry, an application's address.
+func isConfiguredOnCloud(h *holding) bool {
+	return h.Kind != DomainHolding && h.some(func(s *subject) bool {
+		if s.isOpenable() {
 			return s.has(finding.Fetches, isOwnUse)
 		}
-		isOfCloud := s.Kind == target.Bucket || platform != nil && platform.OfCloud
-		return isOfCloud && s.has(finding.Uses, isOwnReal)
+		return s.isOnCloud() && s.has(finding.Uses, s.isOwnDeployed)
 	})
+}
+
+// hasCounterpart finds api.acme-staging.net in a setting that is api.acme.com in production.
+func hasCounterpart(h *holding) bool {
+	return h.Kind == DomainHolding && h.some(func(s *subject) bool {
+		return s.has(finding.Uses, func(f *finding.Finding) bool {
+			envs := h.estate.provenSettings[s.settingOf(f)]
+			return isOwnReal(f) && slices.ContainsFunc(envs, func(env finding.Environment) bool { return env != s.environmentOf(f) })
+		})
+	})
+}
+
+// learnSettings notes in which environments each setting has a host under a proven domain.
+func (e *estate) learnSettings(h *holding) {
+	for _, s := range h.subjects {
+		for _, f := range s.findings {
+			if h.Kind != DomainHolding || f.Setting == 0 || f.Purpose != finding.Configuration {
+				continue
+			}
+			key, env := s.settingOf(f), s.environmentOf(f)
+			if !slices.Contains(e.provenSettings[key], env) {
+				e.provenSettings[key] = append(e.provenSettings[key], env)
+			}
+		}
+	}
+}
+
+// setting is a key together with the service that its value names: API_URL with api, from api.dev.acme.com.
+type setting struct {
+	key     uint32
+	service string
+}
+
+func (s *subject) settingOf(f *finding.Finding) setting {
+	words := append(withoutEnvironment(s.belowDomain()), "")
+	return setting{f.Setting, words[0]}
 }
 
 // hasBranches counts the labels right below a domain, so that one service's many hosts count once.
@@ -116,8 +154,10 @@ func hasBranches(h *holding) bool {
 	return h.Kind == DomainHolding && len(branches) >= branchesForSign
 }
 
-// hasEnvironments holds where one key has values in the holding for several environments. A sandbox is a vendor's.
-func hasEnvironments(h *holding) bool {
+func hasEnvironments(h *holding) bool { return h.variesByEnvironment(finding.Uses) }
+
+// variesByEnvironment holds where one key has values in the holding for several environments. A sandbox is a vendor's.
+func (h *holding) variesByEnvironment(role finding.Role) bool {
 	if len(h.subjects) < environmentsForSign {
 		return false
 	}
@@ -128,7 +168,7 @@ func hasEnvironments(h *holding) bool {
 			continue
 		}
 		for _, f := range s.findings {
-			if f.Setting == 0 || f.Role < finding.Uses || f.Purpose != finding.Configuration || !isOwnUse(f) {
+			if f.Setting == 0 || f.Role < role || f.Purpose != finding.Configuration || !isOwnUse(f) {
 				continue
 			}
 			if bySetting[f.Setting] == nil {

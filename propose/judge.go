@@ -50,6 +50,7 @@ func (t *Team) learn(trials []*trial) {
 	for _, tr := range trials {
 		tr.estate = e
 		e.addOrg(tr.home)
+		e.addOrg(tr.clone.Org())
 		for _, org := range tr.also {
 			e.addOrg(org)
 		}
@@ -62,7 +63,7 @@ func (t *Team) learn(trials []*trial) {
 	e.spread()
 	if t.Authors != nil && e.awaitsAuthors() {
 		for _, tr := range trials {
-			e.learnAuthors(t.Authors(tr.clone.Scan.Path))
+			addDomains(e.authors, t.Authors(tr.clone.Scan.Path))
 		}
 		e.spread()
 	}
@@ -79,16 +80,6 @@ func (e *estate) awaitsAuthors() bool {
 	return slices.ContainsFunc(e.holdings, func(h *holding) bool {
 		return h.Kind == DomainHolding && h.proof == nil && len(h.shown) > 0 && !h.isVendors
 	})
-}
-
-func (e *estate) learnAuthors(domains []string) {
-	people := map[string]int{}
-	for _, host := range domains {
-		people[domainOf(host)]++
-	}
-	for domain, count := range people {
-		e.authors[domain] = max(e.authors[domain], count) // the same person may work in several repositories
-	}
 }
 
 // survey puts each target in its holdings. Zones and names come first, since other targets lie in them or start with them.

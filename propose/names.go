@@ -53,7 +53,9 @@ func (h *holding) spellings() []string {
 
 func isOrgsName(h *holding) bool {
 	switch {
-	case h.isZone || !h.some(isNamedWithoutParty):
+	case h.isZone || !h.some(isNamed):
+		return false
+	case h.Kind != DomainHolding && !h.some(isInUse):
 		return false
 	case h.isOnForge(): // there, acme-inc and acme are two parties
 		return h.estate.owners.Has(h.label)
@@ -63,20 +65,42 @@ func isOrgsName(h *holding) bool {
 	})
 }
 
-func isNamedWithoutParty(s *subject) bool { return s.has(finding.Mentions, isOwnUse) }
+// isNamed counts an allow-list too, since teams let their own hosts in, but no place that speaks of someone else.
+func isNamed(s *subject) bool { return s.has(finding.Mentions, isNotOthers) }
+
+func isNotOthers(f *finding.Finding) bool { return f.Party != finding.OtherParty }
 
 // isNamesake lets a proven domain or account vouch for the stem and the tenants of its name, but for no other domain.
 func isNamesake(h *holding) bool {
-	return h.Kind != DomainHolding && !h.isOnForge() && h.namesake() != nil && h.some(isInUse)
+	isLocalTag := strings.HasPrefix(h.Name, "docker.io/") // anyone's laptop has images named so
+	return h.Kind != DomainHolding && !h.isOnForge() && !isLocalTag && h.namesake() != nil && h.some(isInUse)
 }
 
-func isInUse(s *subject) bool { return s.has(finding.Fetches, isOwnUse) }
+func isInUse(s *subject) bool {
+	if s.Kind == target.Cloud {
+		return s.has(finding.Fetches, func(f *finding.Finding) bool { return isNotOthers(f) && s.isDeployed(f) })
+	}
+	return s.has(finding.Fetches, isNotOthers)
+}
 
-func (h *holding) namesake() *holding { return h.estate.proven[joined(h.label)] }
+func (h *holding) namesake() *holding { return h.estate.proven[h.lentName()] }
+
+// lender returns the proven holding whose name this one's is, or goes on from.
+func (h *holding) lender() *holding {
+	own := h.lentName()
+	for end := len(own); end >= shortestPart; end-- {
+		if lender := h.estate.proven[own[:end]]; lender != nil {
+			return lender
+		}
+	}
+	return h.namesake()
+}
+
+func (h *holding) lentName() string { return strings.Join(withoutEnvironment(h.label), "") }
 
 // learnName lets a proven holding lend its name to others.
 func (e *estate) learnName(h *holding) {
-	label := joined(h.label)
+	label := h.lentName()
 	if !h.isZone && isDistinctive(label) && e.proven[label] == nil {
 		e.proven[label] = h
 	}
@@ -84,26 +108,49 @@ func (e *estate) learnName(h *holding) {
 
 // isLikeOrg holds for a likeness to the org's name, or to a name that is proven to be the org's.
 func isLikeOrg(h *holding) bool {
-	if h.isZone || !h.some(isNamedWithoutParty) {
+	if h.isZone || !h.some(isNamed) {
 		return false
 	}
-	return h.namesake() != nil || slices.ContainsFunc(h.estate.names, h.isLike) || h.hasImageOf(h.estate.owners)
+	return slices.ContainsFunc(h.estate.names, h.isLike) || h.hasImageOf(h.estate.owners) || h.lender() != nil
 }
 
-// isLikeRepository does not hold together with isLikeOrg, since a repository is often named after its org.
+// bearsProjectsName holds for a domain after which the repository is named in full, and for something on a cloud that
+// is named after the repository. A repository may be named after a vendor, but not with the vendor's ending.
+func bearsProjectsName(h *holding) bool {
+	return !h.isZone && !isLikeOrg(h) && h.some(func(s *subject) bool {
+		switch {
+		case !isNamed(s):
+			return false
+		case h.Kind == DomainHolding:
+			return s.project.whole == joined(h.Name) || slices.Contains(s.project.words, joined(h.Name))
+		}
+		return s.isOnCloud() && (s.project.isIn(h.label) || h.hasImageOf(table.Set(s.clone.Scan.Origin().Name())))
+	})
+}
+
+// isIn reports whether a text holds the name, or one of its distinctive words.
+func (n name) isIn(text string) bool {
+	words := table.Split(text)
+	if len(n.words) > 0 && goesOnFrom(joined(text), n.whole) {
+		return true
+	}
+	return slices.ContainsFunc(n.words, func(word string) bool {
+		return isDistinctive(word) && (slices.Contains(words, word) || goesOnFrom(joined(text), word))
+	})
+}
+
+// isLikeRepository does not hold together with the other likenesses, since a repository is often named after its org.
 func isLikeRepository(h *holding) bool {
-	if h.isZone || isLikeOrg(h) {
+	if h.isZone || isLikeOrg(h) || bearsProjectsName(h) {
 		return false
 	}
-	return h.some(func(s *subject) bool {
-		return isNamedWithoutParty(s) && (h.isLike(s.project) || h.hasImageOf(table.Set(s.clone.Scan.Origin().Name())))
-	})
+	return h.some(func(s *subject) bool { return isNamed(s) && h.isLike(s.project) })
 }
 
 // hasImageOf reports whether an image in a registry that needs an account starts with one of the names, as acme/web does.
 func (h *holding) hasImageOf(names table.Words) bool {
 	return h.some(func(s *subject) bool {
-		if s.identity.Platform == nil || !s.identity.Platform.Openable {
+		if !s.isOpenable() {
 			return false
 		}
 		for name := range names {
@@ -118,14 +165,17 @@ func (h *holding) hasImageOf(names table.Words) bool {
 
 // isLike reports whether a holding's name shares a telling word with another, or one goes on from the other.
 func (h *holding) isLike(other name) bool {
-	own := nameOf(h.label)
+	own := nameOf(strings.Join(withoutEnvironment(h.label), "-"))
 	if slices.Contains(h.spellings(), other.whole) && !commonWords().Has(other.whole) {
 		return true
 	}
 	if goesOnFrom(own.whole, other.whole) || goesOnFrom(other.whole, own.whole) {
 		return true
 	}
-	return slices.ContainsFunc(other.words, func(word string) bool {
+	endsOther := func(word string) bool { // as the place does in cityofspringfield
+		return len(word) > shortestPart && isDistinctive(word) && strings.HasSuffix(other.whole, word)
+	}
+	return slices.ContainsFunc(own.words, endsOther) || slices.ContainsFunc(other.words, func(word string) bool {
 		return slices.Contains(own.words, word) || slices.Contains(h.spellings(), word) || isDistinctive(word) && goesOnFrom(own.whole, word)
 	})
 }

@@ -137,3 +137,13 @@ func isMadeUpNumber(digits string) bool {
 	}
 	return steps >= len(digits)*3/4+1
 }
+
+// hasTakenName finds s3://backups and s3://main-bucket. A cloud's names are global, so such a one is a stranger's there.
+func (s *subject) hasTakenName() bool {
+	hasEndpoint := func(f *finding.Finding) bool { return f.Endpoint != "" }
+	if s.Scheme() != "s3" && s.Scheme() != "gs" || s.has(finding.Mentions, hasEndpoint) {
+		return false
+	}
+	words := slices.DeleteFunc(table.Split(s.ID()), isGeneric)
+	return len(words) == 1 && (commonWords().Has(words[0]) || isOrdinary(words[0]))
+}

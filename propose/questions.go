@@ -72,7 +72,8 @@ func whyAsk(s *subject, h *holding) string {
 // often a mail provider's.
 func (h *holding) mayBeVendor() bool {
 	shown := slices.DeleteFunc(slices.Clone(h.shown), func(s *sign) bool { return s.name == "authors" })
-	return proof(shown) != nil || isLikeOrg(h) || hasServedHost(h)
+	isProject := projectSites().Has(h.Name) && isLikeRepository(h)
+	return proof(shown) != nil || isProject || isLikeOrg(h) || hasServedHost(h)
 }
 
 func whyTheirs(s *subject) string {

@@ -96,8 +96,8 @@ func byHolding(s *subject, h *holding) ruling {
 
 // chain lists the signs of a holding, after those of the holding whose name it has.
 func (h *holding) chain() (chain []string) {
-	if source := h.namesake(); source != nil && source != h {
-		chain = source.chain()
+	if h.source != nil {
+		chain = h.source.chain()
 	}
 	shown := h.shown
 	if h.proof != nil {
@@ -147,6 +147,10 @@ func (tr *trial) doubtOf(s *subject, h *holding) string {
 		return "only a project that was copied in or put away names it"
 	case s.Kind == target.Bucket && !s.has(finding.Fetches, isReal):
 		return "no deployed setting says which cloud it is on"
+	case s.hasTakenName():
+		return "so plain a name was taken long ago; it may be on a service of your own"
+	case s.role == finding.Mentions && s.Kind == target.Registry && !s.isPlainHost():
+		return "only mentioned"
 	}
 	return ""
 }

@@ -44,11 +44,13 @@ var signs = []sign{
 	{"contact", belonging, "the repository gives a contact address under it", nil, hasContact},
 	{"authors", belonging, "recent authors have addresses under it", nil, hasAuthors},
 	{"like the org", belonging, "named like the org", nil, isLikeOrg},
-	{"cloud address", belonging, "a cloud's own address, which vendors seldom hand out", nil, isCloudAddress},
+	{"project's name", belonging, "it bears the repository's name", nil, bearsProjectsName},
+	{"counterpart", belonging, "in another environment, the same setting has a host of the team's", nil, hasCounterpart},
 
 	{"like the repository", weak, "named like the repository", nil, isLikeRepository},
 	{"readme", weak, "the top of the README links to it", nil, isLinked},
 	{"branches", weak, "three or more branches are configured under it", nil, hasBranches},
+	{"configured", weak, "the project is configured with it as a store or a service on a cloud", nil, isConfiguredOnCloud},
 	{"environments", weak, "it has a value for each environment", nil, hasEnvironments},
 }
 
@@ -73,12 +75,13 @@ func (e *estate) spread() {
 			if h.proof != nil {
 				continue
 			}
-			h.shown = h.signs()
+			h.shown, h.source = h.signs(), h.lender()
 			if !h.needsAnswer() {
 				h.proof = proof(h.shown)
 			}
 			if h.proof != nil {
 				e.learnName(h)
+				e.learnSettings(h)
 				changed = true
 			}
 		}

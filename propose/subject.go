@@ -102,10 +102,30 @@ func isReal(f *finding.Finding) bool { return f.Env != finding.Local && !f.Guess
 
 func isOwnReal(f *finding.Finding) bool { return isOwnUse(f) && isReal(f) }
 
+// isDeployed also leaves out a bucket or a project that is guessed in development or test settings, which are as often for
+// an emulator, unless its own name shows an environment.
+func (s *subject) isDeployed(f *finding.Finding) bool {
+	isForLaptop := f.Basis.IsGuess() && (f.Env == finding.Development || f.Env == finding.Test)
+	mayBeMadeUp := table.MatchAny("s3 gs gcp", s.Scheme()) && finding.EnvironmentIn(s.Name) == ""
+	return isReal(f) && (!isForLaptop || !mayBeMadeUp)
+}
+
+func (s *subject) isOwnDeployed(f *finding.Finding) bool { return isOwnUse(f) && s.isDeployed(f) }
+
 func isStated(f *finding.Finding) bool { return isOwnReal(f) && !f.Basis.IsGuess() }
 
 func (s *subject) isPlainHost() bool {
 	return s.Host() != "" && s.identity.Platform == nil && !s.IsAddress()
+}
+
+// isOpenable reports whether the target is a registry that needs an account, unless its owner lets anyone pull.
+func (s *subject) isOpenable() bool {
+	return s.identity.Platform != nil && s.identity.Platform.Openable
+}
+
+// isOnCloud reports whether the target is a bucket, or has an address that a cloud gave out.
+func (s *subject) isOnCloud() bool {
+	return s.Kind == target.Bucket || s.isOpenable() || s.identity.Platform != nil && s.identity.Platform.OfCloud
 }
 
 // isOnForge reports whether the target's tenant is an account on a forge, as those of its registries and pages are.
@@ -124,4 +144,9 @@ func (s *subject) environment() finding.Environment {
 		text = s.belowDomain()
 	}
 	return cmp.Or(finding.EnvironmentIn(text), finding.Production)
+}
+
+// environmentOf is the one that a place configures, or else the one that the target's name shows.
+func (s *subject) environmentOf(f *finding.Finding) finding.Environment {
+	return cmp.Or(f.Env, s.environment())
 }

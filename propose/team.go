@@ -51,11 +51,18 @@ func (c *Clone) Upstream() target.Target {
 		}
 	}
 	for _, home := range c.Scan.Manifests {
-		if home.Name() == origin.Name() && home.Name() != "" && OwnerOf(home.Org) != OwnerOf(origin.Org) {
+		if home.Name() == origin.Name() && home.Name() != "" && !isSameTeam(home.Org, origin.Org) {
 			return home.Org
 		}
 	}
 	return target.Target{}
+}
+
+// isSameTeam tells a mirror from a fork: the other org has the same name, or runs its own forge under a domain like it.
+func isSameTeam(other, org target.Target) bool {
+	identity := other.Identity()
+	domain := holding{Holding: Holding{Kind: DomainHolding, Name: identity.Domain}, label: identity.Label}
+	return identity.Label == OwnerOf(org) || identity.Platform == nil && domain.isLike(nameOf(OwnerOf(org)))
 }
 
 // Add takes in a repository. One that is added twice is named if it was named once.

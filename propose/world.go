@@ -2,6 +2,7 @@ package propose
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 
 	"trustmap/internal/table"
@@ -39,10 +40,11 @@ func isOrdinary(word string) bool {
 
 func isListed(word string) bool { return strings.Contains(ordinaryTable, " "+word+" ") }
 
-// isVendors also holds for an open-source project's site, unless the org is that project.
+// isVendors also holds for an open-source project's site, unless the org is named after that project.
 func (e *estate) isVendors(s *subject) bool {
 	if s.isPlainHost() && projectSites().Has(s.identity.Domain) {
-		return !e.spellings.Has(joined(s.identity.Label)) && !e.spellings.Has(joined(s.identity.Domain))
+		isFirstWord := func(org name) bool { return len(org.words) > 0 && org.words[0] == s.identity.Label }
+		return !e.spellings.Has(joined(s.identity.Label), joined(s.identity.Domain)) && !slices.ContainsFunc(e.names, isFirstWord)
 	}
 	return isVendors(s.Target, s.identity)
 }

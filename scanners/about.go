@@ -59,7 +59,6 @@ func readAbout(repo *reader.Repo, scan *finding.Scan) {
 			}
 		}
 	}
-	slices.Sort(scan.Contacts)
 }
 
 // contactsIn returns the domain of each mail address in a text, once.
@@ -77,6 +76,31 @@ func contactsIn(text string) []string {
 		}
 	}
 	return domains
+}
+
+// sendersIn returns the domains from which a configuration file sends mail.
+func sendersIn(text string) (domains []string) {
+	for len(domains) < maxContacts {
+		at := strings.IndexByte(text, '@')
+		if at < 0 {
+			break
+		}
+		start := strings.LastIndexByte(text[:at], '\n') + 1
+		line, rest, _ := strings.Cut(text[start:], "\n")
+		if len(line) < maxSenderLine && isSenderSetting(text[start:at]) {
+			domains = append(domains, contactsIn(line)...)
+		}
+		text = rest
+	}
+	return domains
+}
+
+const maxSenderLine = 200
+
+// isSenderSetting takes the part of a line before an @: MAIL_FROM=shop, or "sender": "Shop <no-reply.
+func isSenderSetting(start string) bool {
+	start = strings.ToLower(strings.TrimSpace(start))
+	return !table.MatchAny("#* //*", start) && table.MatchAny("*from* *sender* *reply", start)
 }
 
 // isCommandOrSetting finds the lines in which user@host is a login, and no one to write to.

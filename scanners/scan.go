@@ -55,9 +55,10 @@ func Scan(repository *git.Repository) *finding.Scan {
 
 // job is one file, or one folder of a format whose unit is the folder.
 type job struct {
-	format *formats.Format
-	file   string
-	out    reader.Output
+	format  *formats.Format
+	file    string
+	out     reader.Output
+	senders []string
 }
 
 func run(repo *reader.Repo, jobs []job) {
@@ -102,6 +103,9 @@ func (j *job) read(r reader.Reader) {
 	if j.format.Unless != nil && j.format.Unless(r) || !r.Load() {
 		return
 	}
+	if r.Purpose <= finding.Template {
+		j.senders = sendersIn(r.Text)
+	}
 	if len(r.Text) > 1<<20 {
 		largeFile.Lock()
 		defer largeFile.Unlock()
@@ -127,6 +131,7 @@ func collect(result *finding.Scan, jobs []job) {
 			result.Findings = append(result.Findings, out.Findings...)
 		}
 		result.Spaces = append(result.Spaces, out.Spaces...)
+		result.Contacts = append(result.Contacts, jobs[i].senders...)
 		result.Facts = append(result.Facts, out.Facts...)
 		result.Skipped = append(result.Skipped, out.Skipped...)
 		result.Inputs = append(result.Inputs, out.Inputs...)

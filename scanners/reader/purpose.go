@@ -25,7 +25,7 @@ var (
 	templateWords   = table.Set("example sample dist template tmpl tpl default defaults")
 )
 
-const samplePatterns = "*.tests *-tests *_tests *.test *-examples *_examples *-samples *_samples example-* sample-*"
+const samplePatterns = "*.tests *-tests *_tests *.test *-examples *_examples *-samples *_samples example-* sample-* test_*"
 
 // folder is what a folder's path says of the files in it.
 type folder struct {
