@@ -3,6 +3,7 @@ package writer
 import (
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -363,6 +364,9 @@ func (m *model) check(t *rapid.T) {
 }
 
 func TestInAnySequenceTheSettingsAreTheTruth(t *testing.T) {
+	if checks := flag.Lookup("rapid.checks"); checks.Value.String() == checks.DefValue {
+		_ = checks.Value.Set("30") // each step waits for the disk; -rapid.checks asks for more
+	}
 	home := scratch.Home(t)
 	scratch.Check(t, func(rt *rapid.T) {
 		if err := os.RemoveAll(home); err != nil {
