@@ -9,6 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"trustmap/internal/scratch"
+	"trustmap/writer/state"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"trustmap": main}) }
@@ -28,7 +29,9 @@ func TestScripts(t *testing.T) {
 			env.Setenv("SETTINGS", filepath.Join(home, ".claude", "settings.json"))
 			return os.MkdirAll(filepath.Join(home, ".claude"), 0o700)
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"repo": makeRepo, "put": put, "exits": exits, "mode": mode, "swap": swap},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"repo": makeRepo, "put": put, "exits": exits, "mode": mode, "swap": swap, "stored": stored,
+		},
 	})
 }
 
@@ -56,6 +59,19 @@ func swap(ts *testscript.TestScript, _ bool, args []string) {
 	put(ts, false, []string{args[0], strings.Replace(text, args[1], args[2], 1)})
 }
 
+// stored is `stored FOLDER`: the settings and the state that a release wrote, from testdata. It sets $STATE. The fixtures
+// have GHP- for the mark of a made-up token, which no secret scanner should trip over.
+func stored(ts *testscript.TestScript, _ bool, args []string) {
+	name := state.Fingerprint(ts.Getenv("SETTINGS")) + ".json"
+	ts.Setenv("STATE", filepath.Join(ts.Getenv("HOME"), ".local", "state", "trustmap", name))
+	for file, variable := range map[string]string{"settings.json": "SETTINGS", "state.json": "STATE"} {
+		content, err := os.ReadFile(filepath.Join("testdata", args[0], file))
+		ts.Check(err)
+		text := strings.NewReplacer("GHP-", "ghp_", "/home/dev", filepath.ToSlash(ts.Getenv("WORK"))).Replace(string(content))
+		put(ts, false, []string{ts.Getenv(variable), text})
+	}
+}
+
 // exits is `exits CODE PROGRAM ARG...`.
 func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if err := ts.Exec(args[1], args[2:]...); err == nil || err.Error() != "exit status "+args[0] {
@@ -66,7 +82,8 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 // mode is `mode FILE -rw-------`, which does not follow a link.
 func mode(ts *testscript.TestScript, _ bool, args []string) {
 	info, err := os.Lstat(ts.MkAbs(args[0]))
-	if ts.Check(err); !strings.HasPrefix(info.Mode().String(), args[1]) {
+	ts.Check(err)
+	if !strings.HasPrefix(info.Mode().String(), args[1]) {
 		ts.Fatalf("%s has mode %s", args[0], info.Mode())
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"trustmap/internal/secret"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/target"
 	"trustmap/writer/entry"
@@ -129,6 +130,7 @@ func (old *formatOne) convert() *State {
 			}
 		}
 	}
+	s.clean()
 	return s
 }
 
@@ -172,6 +174,7 @@ func (e listEditOne) sentences() []string {
 
 func (e listEditOne) convert(document *settings.Document, environmentBefore, environmentAfter []string) ListEdit {
 	converted := e.ListEdit
+	converted.Added = slices.DeleteFunc(slices.Clone(e.Added), secret.In)
 	if e.List == settings.Environment {
 		converted.Note(environmentBefore, environmentAfter)
 	}
