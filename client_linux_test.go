@@ -92,6 +92,33 @@ func TestTheRealClientReadsWhatTrustmapWrote(t *testing.T) {
 	}
 }
 
+func TestRunGivesTheRealClientAScopedOrgsEntriesInItsOwnRepositoryAlone(t *testing.T) {
+	home := homeWithClient(t)
+	own := scratch.Repository(t, map[string]string{"main.tf": scratch.Buckets("acme-builds")})
+	clients := scratch.Repository(t, map[string]string{"main.tf": scratch.Buckets("globex-data")})
+	scratch.Write(t, clients, scratch.Git("git@github.com:globex/etl.git"))
+	scratch.Write(t, home, map[string]string{".config/trustmap/config.toml": "[org.\"github.com/globex\"]\nscope = \"project\"\n"})
+	expect := func(dir string, want map[string]int) {
+		t.Helper()
+		out, stderr := offline(t, command(home, dir, "run", "--", "auto-mode", "config"))
+		var lists map[string][]string
+		if err := json.Unmarshal(out, &lists); err != nil {
+			t.Fatalf("run gives %.200s and %s", out, stderr)
+		}
+		want["**Trusted repo**:"] = 1 // the built-in entries, once
+		for text, count := range want {
+			if got := strings.Count(strings.Join(lists[settings.Environment], "\n"), text); got != count {
+				t.Errorf("%s is there %d times, want %d", text, got, count)
+			}
+		}
+	}
+	offline(t, command(home, clients, "--yes"))
+	expect(clients, map[string]int{"s3://globex-data": 1})
+	offline(t, command(home, own, "--yes", "--no-verify"))
+	expect(clients, map[string]int{"s3://globex-data": 1, "s3://acme-builds": 1})
+	expect(own, map[string]int{"globex": 0, "s3://acme-builds": 1})
+}
+
 func TestDoctorAndTheRealClientAgree(t *testing.T) {
 	const marker, sound = "Marker at mark.acme.com", `"autoMode": {"environment": ["$defaults", "Marker at mark.acme.com"]}`
 	list := func(entries string) string { return `{"autoMode": {"environment": ` + entries + `}}` }
