@@ -232,7 +232,8 @@ func TestAFullDiskLeavesTheSettingsWhole(t *testing.T) {
 	c.Path, c.Args = "/bin/sh", []string{"sh", "-c", `ulimit -f 40; exec "$0" --yes`, c.Path}
 	out, err := c.CombinedOutput()
 	left, _ := os.ReadDir(filepath.Join(home, ".claude"))
-	if err == nil || !strings.Contains(string(out), "nothing was written") || settingsIn(home) != original || len(left) != 1 {
+	isRefused := err != nil && strings.Contains(string(out), "nothing was written")
+	if !isRefused || settingsIn(home) != original || len(left) != 1 {
 		t.Fatalf("got %v, %s, and %d files", err, out, len(left))
 	}
 	if out, err := command(home, dir, "--yes").CombinedOutput(); err != nil || !strings.Contains(settingsIn(home), "acme-builds") {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/urfave/cli/v2"
+
 	"trustmap/propose"
 	"trustmap/scanners"
 	"trustmap/scanners/git"
@@ -139,14 +141,18 @@ func fixableBlocks(draft *writer.Draft, root string) int {
 	return fixable
 }
 
-// warnOfUnfixableBlocks says how many of the blocks in a proposal's repositories no tick can fix.
-func (c *console) warnOfUnfixableBlocks(draft *writer.Draft, proposal *propose.Proposal) {
+// warnOfUnfixableBlocks says, under --transcripts, how many of the blocks in a proposal's repositories no tick can fix.
+func (c *console) warnOfUnfixableBlocks(ctx *cli.Context, proposal *propose.Proposal) {
+	if !ctx.Bool("transcripts") || len(proposal.Repositories) == 0 {
+		return
+	}
+	draft, err := loadDraft(ctx)
+	if err != nil {
+		return // a look at a repository must work without the settings
+	}
 	var query transcript.Query
 	for _, repository := range proposal.Repositories {
 		query.Roots = append(query.Roots, git.WorkTrees(repository.Path)...)
-	}
-	if len(query.Roots) == 0 {
-		return
 	}
 	blocks := blocksIn(query)
 	all := count(len(blocks), "blocked call")

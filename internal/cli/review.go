@@ -21,9 +21,7 @@ func (s *session) propose(sv *survey, needsReview func(writer.Candidate) bool) (
 	}
 	proposal := sv.judge()
 	s.warnOfSkipped(proposal)
-	if sv.transcripts {
-		s.warnOfUnfixableBlocks(s.draft, proposal)
-	}
+	s.warnOfUnfixableBlocks(s.ctx, proposal)
 	if !s.asks() {
 		return proposal, nil
 	}

@@ -23,7 +23,8 @@ const (
 
 // askAboutUser asks on a first run for what no repository can tell, unless the settings or the config file say it.
 func (s *session) askAboutUser(proposal *propose.Proposal, choice *writer.Choice) error {
-	if len(s.draft.Entries()) > 0 || !slices.Contains(slices.Collect(maps.Values(choice.Review)), true) {
+	isFirstRun := len(s.draft.Entries()) == 0 && len(s.draft.Orgs()) == 0
+	if !isFirstRun || !slices.Contains(slices.Collect(maps.Values(choice.Review)), true) {
 		return nil
 	}
 	said := slices.Concat(environmentIn(append(settings.Managed(), s.store.Settings)), choice.Sentences[settings.Environment])

@@ -71,6 +71,17 @@ func TestABlockFindsItsCallAcrossOtherCallsAndOutsizedLines(t *testing.T) {
 	}
 }
 
+func TestATranscriptThatAnEditorSavedReadsTheSame(t *testing.T) {
+	config, session := scratch.Dir(t), &scratch.Session{}
+	session.Blocked("Bash", "command", "wanted")
+	path := session.Save(t, config, "shop", "a.jsonl")
+	content, _ := os.ReadFile(path)
+	if err := os.WriteFile(path, []byte("\uFEFF"+strings.ReplaceAll(string(content), "\n", "\r\n")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	expectCommands(t, Query{ConfigDir: config}, "wanted")
+}
+
 func TestAQuickLookIsRecentAndBounded(t *testing.T) {
 	config, lastWeek := scratch.Dir(t), time.Now().AddDate(0, 0, -7)
 	query := Query{ConfigDir: config, Since: lastWeek}

@@ -31,7 +31,7 @@ func checkPermission(text string) []Finding {
 	for _, clause := range clauseEnd().Split(text, -1) {
 		if permitsEverything(clause) {
 			message := fmt.Sprintf("%.70q lifts every soft_deny rule", strings.TrimSpace(clause))
-			return []Finding{problem("blanket-permission", message, "name the one action that you mean, and where it may be done")}
+			return []Finding{problem("blanket-permission", message, "name the one action that you mean, and where")}
 		}
 	}
 	return nil
