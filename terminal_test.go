@@ -236,7 +236,6 @@ func TestAFullDiskLeavesTheSettingsWhole(t *testing.T) {
 	if !isRefused || settingsIn(home) != original || len(left) != 1 {
 		t.Fatalf("got %v, %s, and %d files", err, out, len(left))
 	}
-	if out, err := command(home, dir, "--yes").CombinedOutput(); err != nil || !strings.Contains(settingsIn(home), "acme-builds") {
-		t.Errorf("the next run gives %v: %s", err, out)
-	}
+	mustRun(t, home, dir, "--yes")
+	expectSettings(t, home, "acme-builds")
 }
