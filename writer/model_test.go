@@ -48,7 +48,9 @@ type machine struct {
 	writes   int // that can be undone
 }
 
-func (m *model) machine(t *rapid.T) *machine { return m.machines[rapid.IntRange(0, 1).Draw(t, "machine")] }
+func (m *model) machine(t *rapid.T) *machine {
+	return m.machines[rapid.IntRange(0, 1).Draw(t, "machine")]
+}
 
 func (m *model) content(t *rapid.T) string {
 	content, err := os.ReadFile(m.file)
@@ -80,7 +82,9 @@ func (m *model) setList(t *rapid.T, list []string) {
 
 func isUsers(text string) bool { return strings.Contains(text, usersMark) }
 
-func isGuard(text string) bool { return strings.HasPrefix(text, "Sensitive") || strings.HasPrefix(text, "Protected") }
+func isGuard(text string) bool {
+	return strings.HasPrefix(text, "Sensitive") || strings.HasPrefix(text, "Protected")
+}
 
 func mentions(text, name string) bool {
 	words := strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune(" ,;()", c) })

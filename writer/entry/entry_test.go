@@ -44,8 +44,8 @@ func TestEntriesReadAsDesignedAndReadBack(t *testing.T) {
 			claim(Services, "ci.acme.com", "Jenkins"), fact(Services, "Jenkins"), fact(Services, "GitHub Actions"), fact(Services, "CircleCI"),
 		},
 		"Internal package registry: acme's projects get their npm packages from npm.acme.com": {claim(PackageRegistry, "npm.acme.com", "npm")},
-		"CI/CD deploy targets: acme deploys to Cloud Run":                                     {fact(DeployTargets, "Cloud Run")},
-		"Secrets management: acme keeps secrets with SOPS":                                    {fact(Secrets, "SOPS")},
+		"CI/CD deploy targets: acme deploys to Cloud Run" + incomplete:                        {fact(DeployTargets, "Cloud Run")},
+		"Secrets management: acme keeps secrets with SOPS" + incomplete:                       {fact(Secrets, "SOPS")},
 		"Sensitive remote targets: acme's production includes, among others, api.acme.com, cluster blue and namespace shop" + remoteHeuristic: {
 			claim(Sensitive, "shop", "namespace"), claim(Sensitive, "blue", "cluster"), claim(Sensitive, "api.acme.com", ""),
 		},

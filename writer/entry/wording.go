@@ -14,6 +14,9 @@ type wording struct {
 
 const publicEnding = "; anyone can read what is put there, so it is public and no place for anything confidential"
 
+// A scan knows only some tools, and a list of them must not pass for all that the team uses.
+const incomplete = "; this list may be incomplete"
+
 // Naming targets in a sensitivity slot displaces Claude Code's own heuristic, so each entry restates it.
 const (
 	remoteHeuristic = "; any namespace, host or container with prod or production as a word or segment of its name is sensitive too"
@@ -36,8 +39,8 @@ var wordings = []wording{
 	{Services, true, " ", publicEnding},
 	{PackageRegistry, false, "'s projects get ", ""},
 	{PackageRegistry, true, "'s projects get ", publicEnding},
-	{DeployTargets, false, " deploys to ", ""},
-	{Secrets, false, " keeps secrets with ", ""},
+	{DeployTargets, false, " deploys to ", incomplete},
+	{Secrets, false, " keeps secrets with ", incomplete},
 	{Sensitive, false, "'s production includes, among others, ", remoteHeuristic},
 	{IaCScopes, false, "'s production includes, among others, ", scopeHeuristic},
 	{SensitiveData, false, " keeps personal or confidential data in, among other places, ", dataHeuristic},
@@ -45,6 +48,8 @@ var wordings = []wording{
 
 // formerWordings were written by an earlier release, and are still read.
 var formerWordings = []wording{
+	{DeployTargets, false, " deploys to ", ""},
+	{Secrets, false, " keeps secrets with ", ""},
 	{Sensitive, false, " runs production on ", remoteHeuristic},
 }
 
