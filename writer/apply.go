@@ -160,11 +160,18 @@ func (d *Draft) lift(name string) {
 }
 
 func (d *Draft) declineUnticked(proposal *propose.Proposal, review map[string]bool) {
+	domains := d.Domains()
 	for name, ticked := range review {
 		t := proposal.Find(name)
-		if !ticked && t != nil && !d.Trusts(t.Target) && d.State.Targets[name].Status != state.Declined {
-			d.State.Targets[name] = d.declined()
+		if ticked || t == nil || d.Trusts(t.Target) || d.State.Targets[name].Status == state.Declined {
+			continue
 		}
+		decision := d.declined()
+		isAnswered := slices.ContainsFunc(domains, func(domain string) bool { return isUnder(t.Target, domain) })
+		if t.Verdict == propose.Unsure && !isAnswered {
+			decision.Source = state.FromReview
+		}
+		d.State.Targets[name] = decision
 	}
 }
 

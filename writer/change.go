@@ -55,7 +55,10 @@ func (c *Change) InSettings() []ListChange {
 
 // Widens reports whether the change lets auto mode do more, or prepares that.
 func (c *Change) Widens() bool {
-	return len(c.Answered) > 0 || slices.ContainsFunc(c.Shifts, Shift.Widens)
+	dropsBuiltIn := func(list ListChange) bool {
+		return list.Name != settings.Allow && settings.KeepsDefaults(list.Name, list.Before) && !settings.KeepsDefaults(list.Name, list.After)
+	}
+	return len(c.Answered) > 0 || slices.ContainsFunc(c.Shifts, Shift.Widens) || slices.ContainsFunc(c.InSettings(), dropsBuiltIn)
 }
 
 // Run applies an operation and works out the new settings and state.

@@ -36,10 +36,12 @@ func (d *Draft) Decisions() []OrgDecisions {
 	}
 	for _, name := range union(d.decided(state.Declined, true), d.decided(state.Declined, false), d.deletedByHand()) {
 		isOverruled := slices.ContainsFunc(trusted, func(wide string) bool { return target.Covers(wide, name) })
-		if t, err := target.Parse(name); err == nil && !isOverruled {
-			o := &orgs[max(d.placeOfNamed(orgs, name), 0)]
-			o.Skip = append(o.Skip, t)
+		t, err := target.Parse(name)
+		if err != nil || isOverruled || d.State.Targets[name].IsUnanswered() {
+			continue
 		}
+		o := &orgs[max(d.placeOfNamed(orgs, name), 0)]
+		o.Skip = append(o.Skip, t)
 	}
 	return orgs
 }

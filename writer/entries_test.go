@@ -165,3 +165,14 @@ func TestASharedTargetOutlivesOneOfItsOrgs(t *testing.T) {
 	f.must(Forget(Forgetting{Orgs: targetsOf("github.com/globex")}))
 	f.expect("acme owns s3://joint-store", "!globex")
 }
+
+func TestANewAnswerReopensWhatAReviewLeftUntickedAndNothingThatWasSkipped(t *testing.T) {
+	f := newFixture(t)
+	unticked := map[string]bool{"api.tillworks.io": false}
+	f.must(Apply(inShop("api.tillworks.io unsure", "cdn.tillworks.io unsure"), Choice{Review: unticked, Skip: targetsOf("cdn.tillworks.io")}))
+	if skip := f.draft().Decisions()[0].Skip; !slices.Equal(skip, targetsOf("cdn.tillworks.io")) {
+		t.Errorf("the config file would skip %v", skip)
+	}
+	f.must(Apply(inShop("api.tillworks.io", "cdn.tillworks.io"), Choice{Answers: domainHoldings("", []string{"tillworks.io"})}))
+	f.expect("api.tillworks.io", "!cdn.tillworks.io")
+}

@@ -26,6 +26,9 @@ type Forgetting struct {
 // Forget takes out what the user wants out, and reports what is trusted all the same.
 func Forget(f Forgetting) Operation {
 	return func(d *Draft) error {
+		if d.isMissing && d.WasReset { // what it trusts would be back with the file
+			return ErrMissing
+		}
 		for _, org := range f.Orgs {
 			d.forgetOrg(org.Name)
 		}
@@ -62,7 +65,7 @@ func (d *Draft) skip(targets []target.Target, reason string) {
 	var names []string
 	for _, t := range targets {
 		decision := d.State.Targets[t.Name]
-		if decision.Status != state.Declined {
+		if decision.Status != state.Declined || decision.IsUnanswered() {
 			decision = d.declined()
 		}
 		d.untrust(t.Name)
@@ -101,7 +104,7 @@ func (d *Draft) repositoriesOf(org string) []string {
 // forgetOrg leaves no word on the org behind, so that it can be applied afresh. A target that another org's repository
 // shows to be its own stays, in that org's name.
 func (d *Draft) forgetOrg(org string) {
-	set, claims := d.in(d.scopeOf(org)), d.claimsOf(org)
+	shared, scoped := d.claimsInSettings(org), d.claims[org].all()
 	own := d.namedBy(func(r state.Repository) bool { return r.Org == org })
 	for _, path := range d.repositoriesOf(org) {
 		delete(d.State.Repositories, path)
@@ -111,24 +114,36 @@ func (d *Draft) forgetOrg(org string) {
 		repository.Proves = where(repository.Proves, func(p state.Proof) bool { return p.Org != org })
 		d.State.Repositories[path] = repository
 	}
-	isScoped := d.State.Orgs[org].IsScoped
 	delete(d.State.Orgs, org)
-	for _, claim := range claims {
-		set.remove(claim)
-		if heir, ok := d.heirOf(claim); ok && !isScoped && claim.Key() != org {
-			claim.Owner = ownerOf(heir)
-			d.in(d.scopeOf(heir)).add(claim)
+	for _, claim := range scoped {
+		d.drop(org, claim, "of "+org)
+	}
+	for _, claim := range shared {
+		heir, hasHeir := d.heirOf(claim)
+		if !hasHeir {
+			d.drop(everywhere, claim, "of "+org)
 			continue
 		}
-		d.reasons[claim.Key()] = "of " + org
-		for _, l := range d.ledgersOf(claim) {
+		d.claims[everywhere].remove(claim)
+		claim.Owner = ownerOf(heir)
+		d.in(d.scopeOf(heir)).add(claim)
+	}
+	named := d.named()
+	maps.DeleteFunc(d.State.Targets, func(name string, _ state.Decision) bool {
+		wasItsAlone := name == org || own[name] && !named[name]
+		return wasItsAlone && !d.TrustsName(name)
+	})
+}
+
+// drop takes a claim out, and the acceptance with it, so that it does not count as deleted by hand.
+func (d *Draft) drop(scope string, claim entry.Claim, reason string) {
+	d.claims[scope].remove(claim)
+	d.reasons[claim.Key()] = reason
+	for _, l := range d.ledgersOf(claim) {
+		if l.decisions[l.key].Status == state.Accepted {
 			delete(l.decisions, l.key)
 		}
 	}
-	named := d.named()
-	maps.DeleteFunc(d.State.Targets, func(name string, decision state.Decision) bool {
-		return own[name] && !named[name] && !d.TrustsName(name) || name == org && decision.Status == state.Declined
-	})
 }
 
 // heirOf returns the org of a recorded repository that shows a claim's target to be its own.
@@ -153,7 +168,7 @@ func (d *Draft) forgetDomain(domain string) {
 	}
 	var dropped []string
 	for name, decision := range d.State.Targets {
-		if decision.Source.FollowsRepositories() && isUnder(targetNamed(name), domain) {
+		if decision.Status == state.Accepted && decision.Source.FollowsRepositories() && isUnder(targetNamed(name), domain) {
 			d.reasons[name] = "under " + domain
 			d.untrust(name)
 			dropped = append(dropped, name)

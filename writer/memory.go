@@ -71,7 +71,7 @@ func proves(repository state.Repository, proof state.Proof) bool {
 	return slices.ContainsFunc(repository.Proves, func(p state.Proof) bool { return p.Holding == proof.Holding })
 }
 
-// remember keeps the user's answers for the next runs.
+// remember keeps the user's answers for the next runs. A new one reopens the hosts that a review left unticked.
 func (d *Draft) remember(proposal *propose.Proposal, answers []propose.Holding) {
 	for _, answer := range answers {
 		switch {
@@ -83,6 +83,11 @@ func (d *Draft) remember(proposal *propose.Proposal, answers []propose.Holding) 
 				d.addDomainOf(judged, answer.Name)
 			}
 		}
+	}
+	for _, domain := range d.outcome.Answered {
+		maps.DeleteFunc(d.State.Targets, func(name string, decision state.Decision) bool {
+			return decision.IsUnanswered() && isUnder(targetNamed(name), domain)
+		})
 	}
 }
 

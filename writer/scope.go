@@ -119,24 +119,28 @@ func (d *Draft) scopeFor(org, owner string) string {
 	return d.scopeOfOwner(owner)
 }
 
-// setScopes carries out the config file's scopes, and moves the entries of an org whose scope has changed.
+// setScopes carries out the config file's scopes. Of a scoped org it also moves what another machine has written since.
 func (d *Draft) setScopes(scoped map[string]bool) {
 	for _, org := range slices.Sorted(maps.Keys(scoped)) {
 		record := d.State.Orgs[org]
-		if record.IsScoped == scoped[org] {
-			continue
-		}
-		from := d.in(d.scopeOf(org))
-		moving := d.claimsOf(org)
 		record.IsScoped = scoped[org]
 		d.setOrg(org, record)
-		from.remove(moving...)
-		d.in(d.scopeOf(org)).add(moving...)
-		if record.IsScoped {
-			for _, claim := range moving {
-				d.reasons[claim.Key()] = "trusted only in the projects of " + org
-			}
+		if !record.IsScoped {
+			d.move(d.claims[org].all(), org, everywhere)
+			continue
 		}
+		moving := d.claimsInSettings(org)
+		d.move(moving, everywhere, org)
+		for _, claim := range moving {
+			d.reasons[claim.Key()] = "trusted only in the projects of " + org
+		}
+	}
+}
+
+func (d *Draft) move(claims []entry.Claim, from, to string) {
+	for _, claim := range claims {
+		d.in(from).remove(claim)
+		d.in(to).add(claim)
 	}
 }
 
@@ -147,19 +151,15 @@ func (d *Draft) setOrg(name string, org state.Org) {
 	}
 }
 
-// claimsOf returns what entries say for an org: what its repositories alone name, and what is said in its name.
-func (d *Draft) claimsOf(org string) []entry.Claim {
-	claims := d.claims[d.scopeOf(org)].all()
-	if d.State.Orgs[org].IsScoped {
-		return claims
-	}
+// claimsInSettings returns what the settings say for an org: what its repositories alone name, and what is said in its name.
+func (d *Draft) claimsInSettings(org string) []entry.Claim {
 	owner := ownerOf(org)
 	own := d.namedBy(func(r state.Repository) bool { return r.Org == org })
 	others := d.namedBy(func(r state.Repository) bool { return r.Org != org })
 	// An org of the same name on another forge shares its sentences.
 	namesakes := d.namedBy(func(r state.Repository) bool { return r.Org != org && ownerOf(r.Org) == owner })
 	accepted := d.Orgs()
-	return where(claims, func(c entry.Claim) bool {
+	return where(d.claims[everywhere].all(), func(c entry.Claim) bool {
 		key := c.Key()
 		switch {
 		case key == org:

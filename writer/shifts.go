@@ -41,16 +41,18 @@ type Shift struct {
 func (s Shift) Widens() bool {
 	isEnvironment := s.Note == settings.Environment
 	switch {
+	case s.Sort == Removed && settings.IsMisspeltDefaults(s.Name):
+		return false
 	case s.Sort == Added && isEnvironment:
 		return s.Name != settings.Defaults && !entry.OnlyGuards(s.Name)
 	case s.Sort == Added:
 		return s.Note == settings.Allow
 	case s.Sort == Removed && isEnvironment:
-		return s.Name != settings.Defaults && !entry.SlotOf(s.Name).IsTrust()
+		return s.Name != settings.Defaults && !entry.OnlyTrusts(s.Name)
 	case s.Sort == Removed:
 		return s.Note != settings.Allow
 	}
-	return s.Sort == Comes || s.Sort == Unguarded
+	return s.Sort == Comes || s.Sort == Moves || s.Sort == Unguarded
 }
 
 // Differences returns what would change if a rolled-out block were replaced with other lists.

@@ -84,6 +84,9 @@ func (s *Store) Preview(command string, operation Operation) (*Change, error) {
 	return d.Run(command, operation)
 }
 
+// ErrMissing refuses to take something out of a file that may only be away for now.
+var ErrMissing = errors.New("the settings file is missing")
+
 // ErrStale says that the operation would now do more than the user confirmed.
 var ErrStale = errors.New("the settings changed while you were reading")
 

@@ -160,18 +160,11 @@ func (d *Draft) isManaged(c entry.Claim) bool {
 	return d.managed.Covers(targetNamed(c.Subject))
 }
 
-// dropDuplicates takes out what managed settings say too, and the decisions with it: should the administrator take a
-// target out, it is news again.
+// dropDuplicates takes out what managed settings say too. Should the administrator take a target out, it is news again.
 func (d *Draft) dropDuplicates() {
-	for _, set := range d.claims {
+	for scope, set := range d.claims {
 		for _, claim := range where(set.all(), d.isManaged) {
-			set.remove(claim)
-			d.reasons[claim.Key()] = "managed settings have it"
-			for _, l := range d.ledgersOf(claim) {
-				if l.decisions[l.key].Status == state.Accepted {
-					delete(l.decisions, l.key)
-				}
-			}
+			d.drop(scope, claim, "managed settings have it")
 		}
 	}
 }

@@ -10,11 +10,8 @@ import (
 	"trustmap/writer/state"
 )
 
-// The ways in which Undo is refused.
-var (
-	ErrNothingToUndo = errors.New("there is nothing to undo")
-	ErrMissing       = errors.New("the settings file is missing")
-)
+// ErrNothingToUndo says that no edit is on record.
+var ErrNothingToUndo = errors.New("there is nothing to undo")
 
 // Undo reverses the last edit and its state. What others have changed since stays, and so does a target out that
 // somebody has since deleted.

@@ -34,6 +34,7 @@ func explain(c *console, ctx *cli.Context) error {
 	case t != nil:
 		wanted = t.Target
 		c.paint(screen.Bold, "%s (%s): %s", label(t), t.Kind, t.Verdict)
+		c.explainVerdict(t)
 	case notTarget != nil:
 		return usageError("the target is %w", notTarget)
 	case refusal != "":
@@ -41,13 +42,7 @@ func explain(c *console, ctx *cli.Context) error {
 	default:
 		c.paint(screen.Bold, "%s (%s): no configuration file names it", wanted.Name, wanted.Kind)
 	}
-	if err := c.explainTrust(ctx, s, wanted); err != nil {
-		return err
-	}
-	if t != nil {
-		c.explainVerdict(t)
-	}
-	return nil
+	return c.explainTrust(ctx, s, wanted)
 }
 
 // find also takes a bucket's bare name, and a URL on a team's own forge.
@@ -73,7 +68,7 @@ func (c *console) explainTrust(ctx *cli.Context, s *survey, t target.Target) err
 	store.Afresh = func(err error) { c.warn("%s", err) }
 	draft, err := store.Load()
 	if _, isIgnored := errors.AsType[*settings.Invalid](err); isIgnored {
-		c.say("  trusted: no; Claude Code ignores your settings: %s", err)
+		c.sayUntrusted("Claude Code ignores your settings: " + err.Error())
 		return nil
 	} else if err != nil {
 		return err
@@ -86,19 +81,24 @@ func (c *console) explainTrust(ctx *cli.Context, s *survey, t target.Target) err
 	status := draft.State.Targets[t.Name].Status
 	switch {
 	case isTrusted && cover.Scope != "":
-		c.say("  trusted: yes, in %s; %s", placeOf(store.Settings, cover.Scope), describeCover(cover))
+		c.say("trusted: yes, in %s; %s", placeOf(store.Settings, cover.Scope), describeCover(cover))
 	case isTrusted:
-		c.say("  trusted: yes; %s", describeCover(cover))
+		c.say("trusted: yes; %s", describeCover(cover))
 	case isTrustedElsewhere:
-		c.say("  trusted: no; only in %s", placeOf(store.Settings, elsewhere.Scope))
+		c.sayUntrusted("only in " + placeOf(store.Settings, elsewhere.Scope))
 	case status == state.Declined:
-		c.say("  trusted: no; you declined it")
+		c.sayUntrusted("you declined it")
 	case status == state.Accepted:
-		c.say("  trusted: no; you accepted it, and it has gone from the settings since")
+		c.sayUntrusted("you accepted it, and it has gone from the settings since")
 	default:
-		c.say("  trusted: no")
+		c.say("trusted: no")
 	}
 	return nil
+}
+
+func (c *console) sayUntrusted(reason string) {
+	c.say("trusted: no")
+	c.say("  %s", reason)
 }
 
 func (c *console) explainVerdict(t *propose.Target) {

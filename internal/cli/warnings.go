@@ -60,12 +60,12 @@ func (s *session) warnOfDisagreement(change *writer.Change, matters func(name st
 	}
 	if vanished := fresh("vanished", change.Draft.Vanished()); len(vanished) > 0 && !s.draft.WasReset {
 		s.warn("taken out of %s by somebody, and left out: %s", s.store.Settings, someOf(vanished))
-		s.warn("hint: tick a target in the review or use trustmap trust to have it back; trustmap forget agrees")
+		s.warn("hint: to have a target back, tick it in the review or use trustmap trust; after forget --org, apply starts afresh")
 	}
 	disputed := fresh("disputed", change.Draft.Disputed())
 	if len(disputed) > 0 {
 		s.warn("declined here, and trusted by an entry all the same: %s", someOf(disputed))
-		s.warn("hint: trustmap explain names the entry; trustmap forget takes a target out, and trustmap trust agrees")
+		s.warn("hint: trustmap explain names the entry; settle it with trustmap forget or trustmap trust")
 	}
 	return len(disputed) > 0
 }

@@ -93,6 +93,11 @@ func OnlyGuards(text string) bool {
 	return !slices.ContainsFunc(passagesOf(text), func(p passage) bool { return !p.slot.IsSensitivity() })
 }
 
+// OnlyTrusts reports whether all of an entry stands in trust slots, so that it guards nothing.
+func OnlyTrusts(text string) bool {
+	return !slices.ContainsFunc(passagesOf(text), func(p passage) bool { return !p.slot.IsTrust() })
+}
+
 // passage is a line of an entry, with the slot that it stands in.
 type passage struct {
 	slot Slot

@@ -113,6 +113,9 @@ type Decision struct {
 	Since  time.Time `json:"since,omitzero"`
 }
 
+// IsUnanswered reports whether a target is declined only in that a review left it unticked, as it came.
+func (d Decision) IsUnanswered() bool { return d.Status == Declined && d.Source == FromReview }
+
 // New returns the state of a settings file that trustmap has not touched.
 func New() *State {
 	return &State{
