@@ -43,9 +43,11 @@ func offline(t *testing.T, c *exec.Cmd) (stdout []byte, stderr string) {
 	c.Stdout, c.Stderr, c.Env = out, &errors, append(c.Env, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
 	c.SysProcAttr = &syscall.SysProcAttr{
 		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNET,
-		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}}, GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
+		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
+		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
 	}
-	if err := c.Run(); c.ProcessState == nil {
+	err = c.Run()
+	if c.ProcessState == nil {
 		t.Fatal(err)
 	}
 	stdout, _ = os.ReadFile(out.Name())
@@ -62,7 +64,8 @@ func runClient(t *testing.T, home, question string) []byte {
 
 func askClient(t *testing.T, home, question string) (lists map[string][]string) {
 	t.Helper()
-	if out := runClient(t, home, question); json.Unmarshal(out, &lists) != nil {
+	out := runClient(t, home, question)
+	if json.Unmarshal(out, &lists) != nil {
 		t.Fatalf("claude auto-mode %s gives %.200s", question, out)
 	}
 	return lists
@@ -71,7 +74,8 @@ func askClient(t *testing.T, home, question string) (lists map[string][]string) 
 func TestTheRealClientReadsWhatTrustmapWrote(t *testing.T) {
 	home := homeWithClient(t)
 	dir := scratch.Repository(t, map[string]string{"main.tf": scratch.Buckets("acme-builds")})
-	if _, stderr := offline(t, command(home, dir, "--yes")); !strings.Contains(stderr, "has the new entries in effect") {
+	_, stderr := offline(t, command(home, dir, "--yes"))
+	if !strings.Contains(stderr, "has the new entries in effect") {
 		t.Errorf("apply says %s", stderr)
 	}
 	written, err := settings.Parse([]byte(settingsIn(home)))
@@ -80,7 +84,8 @@ func TestTheRealClientReadsWhatTrustmapWrote(t *testing.T) {
 	}
 	want, got := askClient(t, home, "defaults"), askClient(t, home, "config")
 	for _, list := range settings.Lists {
-		if count := settings.BuiltInCount(list); len(want[list]) != count || settings.SpelledOut(list, want[list]) != count {
+		count := settings.BuiltInCount(list)
+		if len(want[list]) != count || settings.SpelledOut(list, want[list]) != count {
 			t.Errorf("%s: the table of built-in entries is not the client's", list)
 		}
 		if list == settings.Environment {
@@ -97,7 +102,7 @@ func TestRunGivesTheRealClientAScopedOrgsEntriesInItsOwnRepositoryAlone(t *testi
 	own := scratch.Repository(t, map[string]string{"main.tf": scratch.Buckets("acme-builds")})
 	clients := scratch.Repository(t, map[string]string{"main.tf": scratch.Buckets("globex-data")})
 	scratch.Write(t, clients, scratch.Git("git@github.com:globex/etl.git"))
-	scratch.Write(t, home, map[string]string{".config/trustmap/config.toml": "[org.\"github.com/globex\"]\nscope = \"project\"\n"})
+	scratch.Write(t, home, map[string]string{".config/trustmap/config.toml": `org."github.com/globex".scope = "project"`})
 	expect := func(dir string, want map[string]int) {
 		t.Helper()
 		out, stderr := offline(t, command(home, dir, "run", "--", "auto-mode", "config"))
@@ -107,7 +112,8 @@ func TestRunGivesTheRealClientAScopedOrgsEntriesInItsOwnRepositoryAlone(t *testi
 		}
 		want["**Trusted repo**:"] = 1 // the built-in entries, once
 		for text, count := range want {
-			if got := strings.Count(strings.Join(lists[settings.Environment], "\n"), text); got != count {
+			got := strings.Count(strings.Join(lists[settings.Environment], "\n"), text)
+			if got != count {
 				t.Errorf("%s is there %d times, want %d", text, got, count)
 			}
 		}
@@ -163,12 +169,17 @@ func TestDoctorAndTheRealClientAgree(t *testing.T) {
 				}
 				if c.inEffect && len(args) == 2 {
 					first := report.Lists[0]
-					if want := first.Users + map[string]int{"kept": settings.BuiltInCount(settings.Environment)}[first.Defaults]; *first.InEffect != want {
+					want := first.Users
+					if first.Defaults == "kept" {
+						want += settings.BuiltInCount(settings.Environment)
+					}
+					if *first.InEffect != want {
 						t.Errorf("doctor expects %d entries, and the client has %d", want, *first.InEffect)
 					}
 				}
 			}
-			if hasMarker := name != "an empty list" && name != "an empty file"; hasMarker && bytes.Contains(runClient(t, home, "config"), []byte(marker)) != c.inEffect {
+			hasMarker := name != "an empty list" && name != "an empty file"
+			if hasMarker && bytes.Contains(runClient(t, home, "config"), []byte(marker)) != c.inEffect {
 				t.Errorf("the client disagrees that the block's effect is %t", c.inEffect)
 			}
 		})

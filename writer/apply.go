@@ -131,7 +131,8 @@ func (d *Draft) trustByHand(t *propose.Target, org target.Target) {
 		d.in(scope).add(trustClaims(t)...)
 	}
 	decision := d.accepted(state.FromUser)
-	if earlier := d.State.Targets[t.Name]; earlier.Status == state.Accepted {
+	earlier := d.State.Targets[t.Name]
+	if earlier.Status == state.Accepted {
 		decision.Since = earlier.Since
 	}
 	d.lift(t.Name)

@@ -56,7 +56,8 @@ func (c *Change) InSettings() []ListChange {
 // Widens reports whether the change lets auto mode do more, or prepares that.
 func (c *Change) Widens() bool {
 	dropsBuiltIn := func(list ListChange) bool {
-		return list.Name != settings.Allow && settings.KeepsDefaults(list.Name, list.Before) && !settings.KeepsDefaults(list.Name, list.After)
+		had, has := settings.KeepsDefaults(list.Name, list.Before), settings.KeepsDefaults(list.Name, list.After)
+		return had && !has && list.Name != settings.Allow
 	}
 	return len(c.Answered) > 0 || slices.ContainsFunc(c.Shifts, Shift.Widens) || slices.ContainsFunc(c.InSettings(), dropsBuiltIn)
 }

@@ -123,7 +123,8 @@ func where[T any](items []T, passes func(T) bool) []T {
 }
 
 func first[T any](items []T, passes func(T) bool) (item T, found bool) {
-	if i := slices.IndexFunc(items, passes); i >= 0 {
+	i := slices.IndexFunc(items, passes)
+	if i >= 0 {
 		return items[i], true
 	}
 	return item, false

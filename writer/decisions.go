@@ -66,7 +66,8 @@ func (d *Draft) onUsersWord(name string) (claim entry.Claim, scope string, ok bo
 		return claim, "", false
 	}
 	for _, scope := range d.scopes() {
-		if claims := d.claims[scope].trusting(name); len(claims) > 0 {
+		claims := d.claims[scope].trusting(name)
+		if len(claims) > 0 {
 			return claims[0], scope, true
 		}
 	}
@@ -82,7 +83,8 @@ func (d *Draft) placeOfTrusted(orgs []OrgDecisions, claim entry.Claim, scope str
 		// An org on a forge is worded in its own name, whichever table it stands in.
 		return !o.IsScoped && (ownerOf(o.Org.Name) == claim.Owner || claim.Slot == entry.SourceControl)
 	}
-	if i := slices.IndexFunc(orgs, isIts); i >= 0 {
+	i := slices.IndexFunc(orgs, isIts)
+	if i >= 0 {
 		return i
 	}
 	return len(orgs) - 1

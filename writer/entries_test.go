@@ -25,10 +25,12 @@ func TestAFullShareEvictsNothingAndLeavesRoomForTheNextOrg(t *testing.T) {
 	f.must(declaring("s3://zeta-first"))
 	names := numbered("s3://acme-store-%d", 2000)
 	change := f.must(declaring(names...))
-	if length := f.length(); length >= entry.MaxTotal || length < entry.MaxTotal-100 {
+	length := f.length()
+	if length >= entry.MaxTotal || length < entry.MaxTotal-100 {
 		t.Errorf("the entries have %d characters", length)
 	}
-	if added := len(namesOf(change.Shifts, Comes)); added+len(change.LeftOut) != len(names) {
+	added := len(namesOf(change.Shifts, Comes))
+	if added+len(change.LeftOut) != len(names) {
 		t.Errorf("%d were added and %d left out", added, len(change.LeftOut))
 	}
 	f.must(Apply(proposalOf(map[string][]string{"/src/globex/etl": {"s3://globex-data"}}), Choice{}))
@@ -41,7 +43,8 @@ func TestAFullShareCostsNoProtection(t *testing.T) {
 	items := append(numbered("s3://acme-members-%d confidential", 1000), "namespace storefront")
 	change := f.must(declaring(items...))
 	trusted := slices.DeleteFunc(namesOf(change.Shifts, Comes), func(name string) bool { return name == "github.com/acme" })
-	if want := union(trusted, []string{"namespace storefront"}); !slices.Equal(union(namesOf(change.Shifts, Guarded)), want) {
+	want := union(trusted, []string{"namespace storefront"})
+	if !slices.Equal(union(namesOf(change.Shifts, Guarded)), want) {
 		t.Errorf("%d are trusted, and %d protected", len(trusted), len(namesOf(change.Shifts, Guarded)))
 	}
 	if len(change.LeftOut) == 0 || f.length() >= entry.MaxTotal {
@@ -74,11 +77,12 @@ func TestACrowdOfProductionHostsIsProtectedByItsWildcard(t *testing.T) {
 func TestEachProtectionGoesWhereItsRuleLooks(t *testing.T) {
 	f := newFixture(t)
 	f.must(declaring("till.acme.com production", "prod-db.acme.com production", "aws:481516234200 production",
-		"s3://acme-state production state", "s3://acme-files production", "s3://acme-members confidential", "s3://acme-site public",
-		"maybe.acme.io production unsure", "namespace storefront", "namespace shop-prod"))
+		"s3://acme-state production state", "s3://acme-files production", "s3://acme-members confidential",
+		"s3://acme-site public", "maybe.acme.io production unsure", "namespace storefront", "namespace shop-prod"))
 	f.expect(
 		"Sensitive remote targets: acme's production includes, among others, till.acme.com and namespace storefront; any",
-		"Protected IaC scopes: acme's production includes, among others, AWS account 481516234200 and the state in s3://acme-state; IAM",
+		"Protected IaC scopes: acme's production includes, among others, AWS account 481516234200 "+
+			"and the state in s3://acme-state; IAM",
 		"among other places, s3://acme-members; any other",
 		"acme owns s3://acme-site; anyone can read",
 		`acme owns s3://acme-files, s3://acme-members and s3://acme-state"`,
@@ -88,7 +92,9 @@ func TestEachProtectionGoesWhereItsRuleLooks(t *testing.T) {
 
 func TestWhatOthersTrustIsProtectedUnlessTheyProtectItToo(t *testing.T) {
 	f := newFixture(t)
-	f.write(f.Settings.Real, `{"autoMode": {"environment": ["Ours: *.acme.com, s3://acme-site", "Sensitive remote targets: db.acme.com"]}}`)
+	f.write(f.Settings.Real, `{"autoMode": {"environment": [
+		"Ours: *.acme.com, s3://acme-site", "Sensitive remote targets: db.acme.com"
+	]}}`)
 	f.must(declaring("till.acme.com production", "db.acme.com production", "s3://acme-site public"))
 	f.expect("among others, till.acme.com;", "s3://acme-site; anyone can read", "!acme runs")
 }
@@ -108,14 +114,16 @@ func TestAProtectionThatWasDeclinedOrDeletedStaysOutUntilItIsTicked(t *testing.T
 
 func TestOnlyAPersonDropsAProtection(t *testing.T) {
 	f := newFixture(t)
-	f.must(Apply(inShop("till.acme.com production", "s3://acme-site public", "namespace storefront"), Choice{Trust: targetsOf("*.acme.com")}))
+	earlier := inShop("till.acme.com production", "s3://acme-site public", "namespace storefront")
+	f.must(Apply(earlier, Choice{Trust: targetsOf("*.acme.com")}))
 	later := inShop("s3://acme-site")
 	change := f.must(RefreshUnattended(later, Choice{}))
 	want := []string{"namespace storefront", "s3://acme-site", "till.acme.com"}
 	if len(change.Lists) > 0 || !slices.Equal(union(namesOf(change.Waiting, Unguarded)), want) {
 		t.Errorf("it changed %v, and %v waits", change.Lists, change.Waiting)
 	}
-	if change := f.must(Refresh(later, Choice{})); !change.Widens() {
+	change = f.must(Refresh(later, Choice{}))
+	if !change.Widens() {
 		t.Errorf("%v does not count as widening", change.Shifts)
 	}
 	f.expect(`owns s3://acme-site"`, "!Sensitive")
@@ -169,8 +177,10 @@ func TestASharedTargetOutlivesOneOfItsOrgs(t *testing.T) {
 func TestANewAnswerReopensWhatAReviewLeftUntickedAndNothingThatWasSkipped(t *testing.T) {
 	f := newFixture(t)
 	unticked := map[string]bool{"api.tillworks.io": false}
-	f.must(Apply(inShop("api.tillworks.io unsure", "cdn.tillworks.io unsure"), Choice{Review: unticked, Skip: targetsOf("cdn.tillworks.io")}))
-	if skip := f.draft().Decisions()[0].Skip; !slices.Equal(skip, targetsOf("cdn.tillworks.io")) {
+	unsure := inShop("api.tillworks.io unsure", "cdn.tillworks.io unsure")
+	f.must(Apply(unsure, Choice{Review: unticked, Skip: targetsOf("cdn.tillworks.io")}))
+	skip := f.draft().Decisions()[0].Skip
+	if !slices.Equal(skip, targetsOf("cdn.tillworks.io")) {
 		t.Errorf("the config file would skip %v", skip)
 	}
 	f.must(Apply(inShop("api.tillworks.io", "cdn.tillworks.io"), Choice{Answers: domainHoldings("", []string{"tillworks.io"})}))

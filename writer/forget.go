@@ -98,7 +98,8 @@ func (d *Draft) forgetPath(path string) {
 }
 
 func (d *Draft) repositoriesOf(org string) []string {
-	return where(slices.Sorted(maps.Keys(d.State.Repositories)), func(path string) bool { return d.State.Repositories[path].Org == org })
+	isIts := func(path string) bool { return d.State.Repositories[path].Org == org }
+	return where(slices.Sorted(maps.Keys(d.State.Repositories)), isIts)
 }
 
 // forgetOrg leaves no word on the org behind, so that it can be applied afresh. A target that another org's repository

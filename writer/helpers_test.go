@@ -1,7 +1,6 @@
 package writer
 
 import (
-	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -30,7 +29,9 @@ func proposalOf(repositories map[string][]string) *propose.Proposal {
 			}
 		}
 	}
-	proposal.Targets = slices.SortedFunc(maps.Values(byName), func(a, b propose.Target) int { return cmp.Compare(a.Name, b.Name) })
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		proposal.Targets = append(proposal.Targets, byName[name])
+	}
 	return proposal
 }
 
@@ -45,7 +46,8 @@ func judgementOf(path string, items []string) propose.Judgement {
 	for i, item := range items {
 		words := strings.Fields(item)
 		if words[0] == "namespace" {
-			judged.Spaces = append(judged.Spaces, propose.Space{Kind: finding.Namespace, Name: words[1], Owner: owner, Evidence: evidence})
+			space := propose.Space{Kind: finding.Namespace, Name: words[1], Owner: owner, Evidence: evidence}
+			judged.Spaces = append(judged.Spaces, space)
 			continue
 		}
 		has := func(trait string) bool { return slices.Contains(words, trait) }

@@ -25,7 +25,8 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 		t.Run(folder, func(t *testing.T) {
 			f := storedFixture(t, folder)
 			d := f.draft()
-			if len(d.Vanished())+len(d.Disputed())+d.outcome.Adopted > 0 || d.State.Targets["s3://acme-skipped"].Status != state.Declined {
+			disagreements := len(d.Vanished()) + len(d.Disputed()) + d.outcome.Adopted
+			if disagreements > 0 || d.State.Targets["s3://acme-skipped"].Status != state.Declined {
 				t.Errorf("the state opens as %+v", d.State)
 			}
 			repository := d.State.Repositories["/home/dev/src/shop"]
@@ -42,12 +43,14 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 
 func TestTheHistoryOfFormatOneIsUndoneByteForByte(t *testing.T) {
 	f := storedFixture(t, "state-v1-history")
-	if sentences := f.draft().Sentences()["soft_deny"]; !slices.Equal(sentences, []string{"Never drop the ledger tables"}) {
+	sentences := f.draft().Sentences()["soft_deny"]
+	if !slices.Equal(sentences, []string{"Never drop the ledger tables"}) {
 		t.Errorf("the sentences are %q", sentences)
 	}
 	for write := 6; write > 0; write-- {
 		f.must(Undo)
-		if got, want := f.read(f.Settings.Real), f.read(fmt.Sprintf("../testdata/state-v1-history/before-%d.json", write)); got != want {
+		got, want := f.read(f.Settings.Real), f.read(fmt.Sprintf("../testdata/state-v1-history/before-%d.json", write))
+		if got != want {
 			t.Fatalf("the undo of write %d gives %s, want %s", write, got, want)
 		}
 	}
@@ -70,7 +73,8 @@ func TestAFormerWordingWaitsForAPerson(t *testing.T) {
 	f := storedFixture(t, "state-v1")
 	f.write(f.statePath(), strings.ReplaceAll(f.read(f.statePath()), "/home/dev/src/shop", shop))
 	proposal := inShop("api.acme.com production", "aws:730194826455 production", "s3://acme-files production")
-	if change := f.must(RefreshUnattended(proposal, Choice{})); !slices.Contains(namesOf(change.Waiting, Guarded), "aws:730194826455") {
+	change := f.must(RefreshUnattended(proposal, Choice{}))
+	if !slices.Contains(namesOf(change.Waiting, Guarded), "aws:730194826455") {
 		t.Errorf("%v waits", change.Waiting)
 	}
 	f.expect("acme runs production on api.acme.com, aws:730194826455 and s3://acme-files;")

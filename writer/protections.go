@@ -136,7 +136,8 @@ func gathered(protections []protection) []protection {
 			continue
 		}
 		sample := protections[crowd[0]]
-		p := newProtection([]entry.Claim{{Slot: entry.Sensitive, Owner: sample.claims[0].Owner, Subject: wildcard}}, sample.Evidence)
+		claim := entry.Claim{Slot: entry.Sensitive, Owner: sample.claims[0].Owner, Subject: wildcard}
+		p := newProtection([]entry.Claim{claim}, sample.Evidence)
 		p.Reason = "too many production hosts lie under it to name each"
 		for _, i := range crowd {
 			isGathered[protections[i].Key] = true
@@ -167,7 +168,8 @@ func (d *Draft) staysUnguarded(p protection) bool {
 }
 
 func (d *Draft) trustedAtFirst(t target.Target) bool {
-	return d.othersTrust(t) || slices.ContainsFunc(d.found.scopes(), func(scope string) bool { return d.found.coversIn(scope, t.Name) })
+	covers := func(scope string) bool { return d.found.coversIn(scope, t.Name) }
+	return d.othersTrust(t) || slices.ContainsFunc(d.found.scopes(), covers)
 }
 
 // chosen returns the protections that are to be written, and notes those that a review declined.

@@ -75,7 +75,8 @@ func (d *Draft) waiting(proposal *propose.Proposal, choice Choice, blindSpots ma
 	attended.finish()
 	shifts := attended.shifts()
 	for i, shift := range shifts {
-		if path, _ := d.lastNamedBy(shift.Name); shift.Sort == Goes && blindSpots[path] != "" {
+		path, _ := d.lastNamedBy(shift.Name)
+		if shift.Sort == Goes && blindSpots[path] != "" {
 			shifts[i].Note += ", but " + blindSpots[path]
 		}
 	}
@@ -172,7 +173,8 @@ func (d *Draft) dropUnnamedProtections(named map[string]bool) {
 // lastNamedBy returns a repository that named a target before the operation, and the file.
 func (d *Draft) lastNamedBy(name string) (path, file string) {
 	for _, path := range slices.Sorted(maps.Keys(d.base.Repositories)) {
-		if files := d.base.Repositories[path].Names[name]; len(files) > 0 {
+		files := d.base.Repositories[path].Names[name]
+		if len(files) > 0 {
 			return path, files[0]
 		}
 	}

@@ -14,7 +14,8 @@ import (
 func (d *Draft) credit(proposal *propose.Proposal) {
 	named := d.named()
 	give := func(decisions map[string]state.Decision, key string) {
-		if decision := decisions[key]; decision.Source == state.Adopted {
+		decision := decisions[key]
+		if decision.Source == state.Adopted {
 			decision.Source = state.FromRepository
 			decisions[key] = decision
 		}
@@ -53,7 +54,8 @@ func (d *Draft) settledIn(proposal *propose.Proposal, checkouts map[string]Check
 // reword derives anew what entries say of each trusted target, so that it follows the scan into another slot.
 func (d *Draft) reword(proposal *propose.Proposal, settled func(string) bool) {
 	for _, t := range proposal.Targets {
-		followsScan := t.Verdict == propose.Ours || t.Verdict == propose.Unsure && d.State.Targets[t.Name].Source.FollowsRepositories()
+		wasTicked := t.Verdict == propose.Unsure && d.State.Targets[t.Name].Source.FollowsRepositories()
+		followsScan := t.Verdict == propose.Ours || wasTicked
 		if !followsScan || !settled(t.Name) {
 			continue
 		}
@@ -66,7 +68,8 @@ func (d *Draft) reword(proposal *propose.Proposal, settled func(string) bool) {
 			if d.State.Targets[t.Name].Source == state.FromUser { // the user said whose it is
 				t.Owner = cmp.Or(said[0].Owner, t.Owner)
 			}
-			if derived := where(entry.Of(&t), entry.Claim.IsValid); len(derived) > 0 {
+			derived := where(entry.Of(&t), entry.Claim.IsValid)
+			if len(derived) > 0 {
 				set.remove(said...)
 				set.add(derived...)
 				set.setPublic(t.Name, slices.ContainsFunc(said, entry.Claim.Protects))

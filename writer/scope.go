@@ -84,7 +84,8 @@ func (d *Draft) scopesIn(proposal *propose.Proposal) func(*propose.Target) []str
 	orgsOf := map[string][]string{}
 	for _, repository := range proposal.Repositories {
 		for _, t := range repository.Targets {
-			if merged := proposal.Find(t.Name); merged != nil && merged.Verdict == t.Verdict {
+			merged := proposal.Find(t.Name)
+			if merged != nil && merged.Verdict == t.Verdict {
 				orgsOf[t.Name] = append(orgsOf[t.Name], repository.Remote.Org.Name)
 			}
 		}

@@ -91,7 +91,8 @@ func RestoreDefaults(d *Draft) error {
 		if settings.KeepsDefaults(list, d.lists[id]) {
 			continue
 		}
-		if i := slices.IndexFunc(d.lists[id], settings.IsMisspeltDefaults); i >= 0 {
+		i := slices.IndexFunc(d.lists[id], settings.IsMisspeltDefaults)
+		if i >= 0 {
 			d.lists[id] = slices.Clone(d.lists[id])
 			d.lists[id][i] = settings.Defaults
 		}

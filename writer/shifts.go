@@ -134,7 +134,8 @@ func (d *Draft) remarkShifts(scope, key string) []Shift {
 	before, after := d.found.claims[scope], d.claims[scope]
 	var shifts []Shift
 	add := func(sort Sort, name, note string) {
-		if shift := (Shift{sort, name, note, scope}); !slices.Contains(shifts, shift) {
+		shift := (Shift{sort, name, note, scope})
+		if !slices.Contains(shifts, shift) {
 			shifts = append(shifts, shift)
 		}
 	}

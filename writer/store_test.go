@@ -65,7 +65,8 @@ func TestADeathBeforeTheStateIsSavedCostsNothing(t *testing.T) {
 	old := f.read(f.statePath())
 	f.must(declaring("s3://acme-a1", "s3://acme-b2"))
 	f.write(f.statePath(), old)
-	if change := f.must(declaring("s3://acme-a1", "s3://acme-b2")); len(change.Lists) > 0 || change.Adopted != 1 {
+	change := f.must(declaring("s3://acme-a1", "s3://acme-b2"))
+	if len(change.Lists) > 0 || change.Adopted != 1 {
 		t.Errorf("the change is %+v", change)
 	}
 	f.must(Forget(Forgetting{Paths: []string{shop}}))

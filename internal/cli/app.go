@@ -65,7 +65,9 @@ func commands() []command {
 		}, trust, slices.Concat([]cli.Flag{whose, config}, writing)},
 		{"refresh", "", "rescan every repository applied so far", []string{
 			"trustmap refresh", "trustmap refresh --yes     only ever takes targets out", "trustmap refresh --check",
-		}, refresh, slices.Concat([]cli.Flag{option("check", "write nothing, and exit 3 if anything would change"), config}, confirming)},
+		}, refresh, slices.Concat([]cli.Flag{
+			option("check", "write nothing, and exit 3 if anything would change"), config,
+		}, confirming)},
 		{"status", "", "show what is trusted, what you decided, and where each target came from", []string{
 			"trustmap status --json",
 		}, status, []cli.Flag{asJSON, file}},

@@ -54,7 +54,8 @@ func commandLine(ctx *cli.Context) string {
 }
 
 func dependsOnFolder(ctx *cli.Context) bool {
-	return slices.Contains([]string{"apply", "forget", "doctor"}, ctx.Command.Name) || ctx.IsSet("config") || ctx.IsSet("settings")
+	takesPaths := strings.Contains(ctx.Command.ArgsUsage, "PATH")
+	return takesPaths || ctx.IsSet("config") || ctx.IsSet("settings")
 }
 
 // shellWord quotes a value. Of a URL it gives only the target, since the rest may hold a credential.

@@ -50,7 +50,8 @@ func (c *console) print(line string) {
 		for i, word := range words {
 			width := ansi.StringWidth(word)
 			if column+width > c.width && column > len(indent) {
-				words[i], column = "\n"+indent+word, len(indent)
+				words[i] = "\n" + indent + word
+				column = len(indent)
 			}
 			column += width
 		}

@@ -47,7 +47,8 @@ func explain(c *console, ctx *cli.Context) error {
 
 // find also takes a bucket's bare name, and a URL on a team's own forge.
 func find(proposal *propose.Proposal, wanted target.Target, typed string) *propose.Target {
-	if t := proposal.Find(wanted.Name); t != nil {
+	t := proposal.Find(wanted.Name)
+	if t != nil {
 		return t
 	}
 	isOnOwnHost := wanted.Identity().Platform == nil && !wanted.IsWildcard() && !wanted.IsSubnet()

@@ -36,7 +36,7 @@ func forget(c *console, ctx *cli.Context) error {
 	}
 	for i, arg := range ctx.Args().Slice() {
 		if !s.addForgotten(&f, arg) {
-			return withHint(fmt.Errorf("argument %d is neither an applied repository nor a target that is trusted or known", i+1), statusHint)
+			return withHint(fmt.Errorf("argument %d is neither an applied repository nor a known target", i+1), statusHint)
 		}
 	}
 	change, err := s.write(writer.Forget(f), tellNothing)
@@ -129,6 +129,7 @@ func isInFile(f writer.Forgetting, file config.File) bool {
 	return slices.ContainsFunc(file.Orgs, func(org writer.OrgDecisions) bool {
 		isTrusted := func(t target.Target) bool { return slices.Contains(org.Trust, t) }
 		isAnswered := func(domain string) bool { return slices.Contains(org.Domains, domain) }
-		return slices.Contains(f.Orgs, org.Org) || slices.ContainsFunc(f.Targets, isTrusted) || slices.ContainsFunc(f.Domains, isAnswered)
+		return slices.Contains(f.Orgs, org.Org) ||
+			slices.ContainsFunc(f.Targets, isTrusted) || slices.ContainsFunc(f.Domains, isAnswered)
 	})
 }

@@ -53,12 +53,14 @@ func hookMessage(input io.Reader, ctx *cli.Context) string {
 	go func() { blocks <- fixableBlocks(draft, cmp.Or(root, dir)) }()
 
 	var sentences []string
-	if n := newTargets(draft, root, ctx.String("config")); n > 0 {
-		sentences = append(sentences, "this repository has "+count(n, "new target")+" that auto mode does not trust yet.",
+	news := newTargets(draft, root, ctx.String("config"))
+	if news > 0 {
+		sentences = append(sentences, "this repository has "+count(news, "new target")+" that auto mode does not trust yet.",
 			"Run `trustmap` here to review.")
 	}
-	if n := <-blocks; n > 0 {
-		sentences = append(sentences, "Trust would fix "+count(n, "recent block")+" here. Run `trustmap blocked` to review.")
+	fixable := <-blocks
+	if fixable > 0 {
+		sentences = append(sentences, "Trust would fix "+count(fixable, "recent block")+" here. Run `trustmap blocked` to review.")
 	}
 	return strings.Join(sentences, " ")
 }

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -51,9 +52,7 @@ func Main(args []string) int {
 	if err == nil {
 		err = app.Run(args)
 	}
-	if flushErr := c.out.Flush(); err == nil {
-		err = flushErr
-	}
+	err = cmp.Or(err, c.out.Flush())
 	if err == nil {
 		return 0
 	}

@@ -76,7 +76,8 @@ func (c *console) shiftLine(shift writer.Shift, column int, proposal *propose.Pr
 	}
 	note := screen.Safe(shift.Note)
 	if proposal != nil && shift.Sort == writer.Comes {
-		if t := proposal.Find(shift.Name); t != nil && t.Verdict == propose.Ours {
+		t := proposal.Find(shift.Name)
+		if t != nil && t.Verdict == propose.Ours {
 			note = c.reasonAndPlace(t)
 		}
 	}

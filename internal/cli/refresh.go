@@ -48,8 +48,9 @@ func refresh(c *console, ctx *cli.Context) error {
 	if s.isUnattended {
 		return s.refreshUnattended(sv.choice)
 	}
-	if duplicates := len(s.draft.Duplicates()); duplicates > 0 {
-		offer := "Managed settings now trust " + count(duplicates, "target") + " of your own entries too. Take the duplicates out?"
+	duplicates := len(s.draft.Duplicates())
+	if duplicates > 0 {
+		offer := "Managed settings now trust " + count(duplicates, "target") + " of yours too. Take the duplicates out?"
 		sv.choice.DropDuplicates = !s.asks() || s.confirm(offer) // without a terminal, the preview's question is the only one
 	}
 	change, err := s.write(writer.Refresh(s.proposal, sv.choice), func(change *writer.Change) []string {
@@ -68,7 +69,8 @@ func (s *session) refreshUnattended(choice writer.Choice) error {
 	choice.DropDuplicates = isCheck
 	change, err := s.write(writer.RefreshUnattended(s.proposal, choice), func(change *writer.Change) []string {
 		isDisputed = s.warnOfDisagreement(change, func(string) bool { return true })
-		if duplicates := change.Draft.Duplicates(); len(duplicates) > 0 && s.isFresh(duplicates...) {
+		duplicates := change.Draft.Duplicates()
+		if len(duplicates) > 0 && s.isFresh(duplicates...) {
 			s.warn("managed settings now trust %s of your own entries too; trustmap refresh offers to take the duplicates out",
 				count(len(duplicates), "target"))
 		}
@@ -121,7 +123,8 @@ func (s *session) recordedRepositories() *survey {
 			continue
 		}
 		repository := user.Open(root)
-		if earlier, _ := s.draft.RecordedAs(root, originOf(repository).String()); missing[earlier] {
+		earlier, _ := s.draft.RecordedAs(root, originOf(repository).String())
+		if missing[earlier] {
 			delete(missing, earlier)
 			sv.add(repository, recordedClone(recorded[earlier]))
 		} else if slices.Contains(inFolders, root) {

@@ -85,7 +85,8 @@ func statusOf(file settings.File, d *writer.Draft) statusReport {
 	for _, path := range slices.Sorted(maps.Keys(d.State.Repositories)) {
 		recorded := d.State.Repositories[path]
 		r.Repositories = append(r.Repositories, statusRepository{
-			Path: path, Remote: recorded.Remote, Branch: recorded.Branch, Applied: recorded.Applied, Missing: writer.IsMissing(path),
+			Path: path, Remote: recorded.Remote, Branch: recorded.Branch,
+			Applied: recorded.Applied, Missing: writer.IsMissing(path),
 		})
 		for name := range recorded.Names {
 			namedBy[name] = append(namedBy[name], path)
@@ -95,7 +96,8 @@ func statusOf(file settings.File, d *writer.Draft) statusReport {
 		decision := d.State.Targets[name]
 		r.Targets = append(r.Targets, statusTarget{
 			Target: name, Trusted: d.TrustsName(name), Scope: d.ScopeOfTrust(name),
-			Status: cmp.Or(decision.Status, state.Seen), Source: decision.Source, Since: decision.Since, Repositories: namedBy[name],
+			Status: cmp.Or(decision.Status, state.Seen), Source: decision.Source, Since: decision.Since,
+			Repositories: namedBy[name],
 		})
 	}
 	for _, edit := range d.State.Edits {
@@ -111,7 +113,7 @@ var standings = []struct {
 }{
 	{"Trusted", func(t statusTarget) bool { return t.Trusted && t.Status != state.Declined }},
 	{"Trusted, though you declined them here", func(t statusTarget) bool { return t.Trusted && t.Status == state.Declined }},
-	{"Not trusted: accepted, and gone from the settings", func(t statusTarget) bool { return !t.Trusted && t.Status == state.Accepted }},
+	{"Not trusted: gone from the settings", func(t statusTarget) bool { return !t.Trusted && t.Status == state.Accepted }},
 	{"Not trusted: declined", func(t statusTarget) bool { return !t.Trusted && t.Status == state.Declined }},
 }
 

@@ -181,7 +181,8 @@ func (s *survey) judge() *propose.Proposal {
 		team.Answers = slices.Clip(team.Answers)
 		writer.Recall(s.memory, &team)
 		team.Authors = func(path string) []string {
-			if repository := s.opened[path]; repository != nil {
+			repository := s.opened[path]
+			if repository != nil {
 				return repository.AuthorDomains()
 			}
 			return nil

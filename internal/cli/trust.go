@@ -99,7 +99,8 @@ func (s *session) askWhose(accepted []target.Target) (target.Target, error) {
 			return org, nil
 		}
 	}
-	return target.Target{}, &failure{fmt.Errorf("you have several orgs: %s", entry.List(names)), exitUsage, "say whose this is with --org"}
+	err := fmt.Errorf("you have several orgs: %s", entry.List(names))
+	return target.Target{}, &failure{err, exitUsage, "say whose this is with --org"}
 }
 
 // orgHere returns the org of the repository around the working directory, if there is one.

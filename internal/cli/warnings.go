@@ -58,9 +58,10 @@ func (s *session) warnOfDisagreement(change *writer.Change, matters func(name st
 			return !matters(name) || !s.isFresh(about, name) || isToldLater && s.ctx.Command.Name != "refresh"
 		})
 	}
-	if vanished := fresh("vanished", change.Draft.Vanished()); len(vanished) > 0 && !s.draft.WasReset {
+	vanished := fresh("vanished", change.Draft.Vanished())
+	if len(vanished) > 0 && !s.draft.WasReset {
 		s.warn("taken out of %s by somebody, and left out: %s", s.store.Settings, someOf(vanished))
-		s.warn("hint: to have a target back, tick it in the review or use trustmap trust; after forget --org, apply starts afresh")
+		s.warn("hint: the review or trustmap trust brings a target back; after forget --org, apply starts afresh")
 	}
 	disputed := fresh("disputed", change.Draft.Disputed())
 	if len(disputed) > 0 {
@@ -108,7 +109,8 @@ func (c *console) failIfStillTrusted(change *writer.Change) error {
 	for _, cover := range change.StillTrusted[:min(len(change.StillTrusted), mostWarnings)] {
 		c.warn("%s is still trusted: %s", cover.Target, describeCover(cover))
 	}
-	if more := len(change.StillTrusted) - mostWarnings; more > 0 {
+	more := len(change.StillTrusted) - mostWarnings
+	if more > 0 {
 		c.warn("and so are %s; trustmap status lists them", count(more, "more target"))
 	}
 	cover := change.StillTrusted[0]
@@ -118,7 +120,7 @@ func (c *console) failIfStillTrusted(change *writer.Change) error {
 	case cover.Author == writer.ByManaged:
 		return withHint(nil, "only whoever manages those settings can change that")
 	case cover.Wildcard != "":
-		return withHint(nil, fmt.Sprintf("trustmap forget '%s' takes that out, and leaves the other hosts that you accepted", cover.Wildcard))
+		return withHint(nil, fmt.Sprintf("trustmap forget '%s' takes that out, and leaves its other hosts", cover.Wildcard))
 	}
 	return withHint(nil, "trustmap forget "+cover.Target+" takes it out")
 }

@@ -26,16 +26,8 @@ func Write(path string, content []byte, ready func() error) (err error) {
 			_ = os.Remove(temporary.Name()) // the first error is the one to report
 		}
 	}()
-	_, err = temporary.Write(content)
-	if info, missing := os.Stat(path); missing == nil && err == nil {
-		keepOwner(temporary, info)
-		err = temporary.Chmod(info.Mode().Perm())
-	}
-	if err == nil {
-		err = temporary.Sync()
-	}
-	if closeErr := temporary.Close(); err != nil || closeErr != nil {
-		return errors.Join(err, closeErr)
+	if err := errors.Join(fill(temporary, content, path), temporary.Close()); err != nil {
+		return err
 	}
 	if ready != nil {
 		if err := ready(); err != nil {
@@ -43,6 +35,20 @@ func Write(path string, content []byte, ready func() error) (err error) {
 		}
 	}
 	return rename(temporary.Name(), path)
+}
+
+// fill writes and syncs a file, and gives it the mode and owner of the one that it is to replace.
+func fill(file *os.File, content []byte, replaced string) error {
+	if _, err := file.Write(content); err != nil {
+		return err
+	}
+	if info, err := os.Stat(replaced); err == nil {
+		keepOwner(file, info)
+		if err := file.Chmod(info.Mode().Perm()); err != nil {
+			return err
+		}
+	}
+	return file.Sync()
 }
 
 // removeLeftovers deletes the temporary files of runs that were killed. They are copies of the settings.

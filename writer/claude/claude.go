@@ -61,11 +61,13 @@ func (c *Client) output(args ...string) ([]byte, error) {
 	defer cancel()
 	command := exec.CommandContext(limit, c.program, args...)
 	command.Dir, command.Stdout = dir, out
-	command.Env = append(os.Environ(), "PATH="+strings.Join(c.path, string(os.PathListSeparator)), "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
+	path := strings.Join(c.path, string(os.PathListSeparator))
+	command.Env = append(os.Environ(), "PATH="+path, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
 	if config, err := settings.ConfigDir(); err == nil && os.Getenv("CLAUDE_CONFIG_DIR") != "" {
 		command.Env = append(command.Env, "CLAUDE_CONFIG_DIR="+config) // it may have been relative
 	}
-	if err = command.Run(); limit.Err() != nil {
+	err = command.Run()
+	if limit.Err() != nil {
 		err = fmt.Errorf("no answer in %s", timeLimit)
 	}
 	if err != nil {
@@ -97,7 +99,8 @@ func (c *Client) lists(command string) (Lists, error) {
 	// The client breaks a line at 8,192 bytes, even inside a string. JSON needs no line ends.
 	var lists Lists
 	err = json.Unmarshal(bytes.ReplaceAll(out, []byte("\n"), nil), &lists)
-	if _, isOtherKey := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !isOtherKey || lists[settings.Environment] == nil {
+	_, isOtherKey := errors.AsType[*json.UnmarshalTypeError](err)
+	if err != nil && !isOtherKey || lists[settings.Environment] == nil {
 		return nil, errors.New("claude auto-mode " + command + ": the answer is not the four lists")
 	}
 	return lists, nil

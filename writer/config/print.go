@@ -38,7 +38,8 @@ func bodyOf(org writer.OrgDecisions) string {
 	if org.IsScoped {
 		body += "scope = " + quote(projectScope) + "\n"
 	}
-	return body + listLines("domains", org.Domains) + listLines("trust", namesOf(org.Trust)) + listLines("skip", namesOf(org.Skip))
+	body += listLines("domains", org.Domains)
+	return body + listLines("trust", namesOf(org.Trust)) + listLines("skip", namesOf(org.Skip))
 }
 
 func namesOf(targets []target.Target) []string {

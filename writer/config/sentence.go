@@ -25,7 +25,7 @@ func Sentence(list, typed string) (sentence string, advice []doctor.Finding, err
 	case !utf8.ValidString(sentence) || strings.ContainsFunc(sentence, isControl):
 		return "", nil, errors.New("the sentence holds control characters, or is not UTF-8")
 	case sentence == settings.Defaults || settings.IsMisspeltDefaults(sentence):
-		return "", nil, fmt.Errorf("%q is not a sentence; trustmap keeps %q in each list that it writes", sentence, settings.Defaults)
+		return "", nil, fmt.Errorf("%q is not a sentence; trustmap doctor --fix restores %q", sentence, settings.Defaults)
 	}
 	advice = doctor.CheckEntry(list, sentence)
 	for _, finding := range advice {

@@ -51,7 +51,8 @@ func TestOnlyNamedRepositoriesAreALimit(t *testing.T) {
 		"Sensitive remote targets: only github.com/acme/shop":          false,
 	} {
 		org, _ := target.ParseOrg("github.com/acme")
-		if got := CoverageOf([]string{text}).Limiting(org); (got != "") != want {
+		got := CoverageOf([]string{text}).Limiting(org)
+		if (got != "") != want {
 			t.Errorf("%q limits the org: want %t", text, want)
 		}
 	}

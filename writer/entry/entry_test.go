@@ -26,9 +26,9 @@ func TestEntriesReadAsDesignedAndReadBack(t *testing.T) {
 		"Source control: github.com/acme, gitlab.com/acme and all repositories under them": {
 			claim(SourceControl, "gitlab.com/acme", ""), claim(SourceControl, "github.com/acme", ""),
 		},
-		"Cloud provider(s): acme uses AWS (account 730194826455), Cloudflare and Google Cloud (projects acme-prod and acme-test)": {
+		"Cloud provider(s): acme uses AWS (account 730194826455), Cloudflare and Google Cloud (projects acme-a and acme-b)": {
 			fact(CloudProviders, "AWS"), fact(CloudProviders, "Cloudflare"), claim(CloudProviders, "aws:730194826455", ""),
-			claim(CloudProviders, "gcp:acme-prod", ""), claim(CloudProviders, "gcp:acme-test", ""),
+			claim(CloudProviders, "gcp:acme-a", ""), claim(CloudProviders, "gcp:acme-b", ""),
 		},
 		"Trusted internal domains: acme runs *.acme.internal and api.acme.com": {
 			claim(Domains, "*.acme.internal", ""), claim(Domains, "db.acme.internal", ""), claim(Domains, "api.acme.com", ""),
@@ -38,19 +38,26 @@ func TestEntriesReadAsDesignedAndReadBack(t *testing.T) {
 		},
 		"Trusted cloud buckets: acme owns s3://acme-site" + publicEnding: {site},
 		"Key internal services: acme runs Argo CD at cd.acme.com and keeps container images at ghcr.io/acme and quay.io/acme": {
-			claim(Services, "ghcr.io/acme", images), claim(Services, "quay.io/acme", images), claim(Services, "cd.acme.com", "Argo CD"),
+			claim(Services, "ghcr.io/acme", images), claim(Services, "quay.io/acme", images),
+			claim(Services, "cd.acme.com", "Argo CD"),
 		},
 		"Key internal services: acme runs Jenkins at ci.acme.com and runs its CI on CircleCI and GitHub Actions": {
-			claim(Services, "ci.acme.com", "Jenkins"), fact(Services, "Jenkins"), fact(Services, "GitHub Actions"), fact(Services, "CircleCI"),
+			claim(Services, "ci.acme.com", "Jenkins"), fact(Services, "Jenkins"),
+			fact(Services, "GitHub Actions"), fact(Services, "CircleCI"),
 		},
-		"Internal package registry: acme's projects get their npm packages from npm.acme.com": {claim(PackageRegistry, "npm.acme.com", "npm")},
-		"CI/CD deploy targets: acme deploys to Cloud Run" + incomplete:                        {fact(DeployTargets, "Cloud Run")},
-		"Secrets management: acme keeps secrets with SOPS" + incomplete:                       {fact(Secrets, "SOPS")},
-		"Sensitive remote targets: acme's production includes, among others, api.acme.com, cluster blue and namespace shop" + remoteHeuristic: {
+		"Internal package registry: acme's projects get their npm packages from npm.acme.com": {
+			claim(PackageRegistry, "npm.acme.com", "npm"),
+		},
+		"CI/CD deploy targets: acme deploys to Cloud Run" + incomplete:  {fact(DeployTargets, "Cloud Run")},
+		"Secrets management: acme keeps secrets with SOPS" + incomplete: {fact(Secrets, "SOPS")},
+		"Sensitive remote targets: acme's production includes, among others, " +
+			"api.acme.com, cluster blue and namespace shop" + remoteHeuristic: {
 			claim(Sensitive, "shop", "namespace"), claim(Sensitive, "blue", "cluster"), claim(Sensitive, "api.acme.com", ""),
 		},
-		"Protected IaC scopes: acme's production includes, among others, Google Cloud project acme-live and the state in gs://tfstate" +
-			scopeHeuristic: {claim(IaCScopes, "gs://tfstate", ""), claim(IaCScopes, "gcp:acme-live", "")},
+		"Protected IaC scopes: acme's production includes, among others, " +
+			"Google Cloud project acme-live and the state in gs://tfstate" + scopeHeuristic: {
+			claim(IaCScopes, "gs://tfstate", ""), claim(IaCScopes, "gcp:acme-live", ""),
+		},
 	} {
 		entries := Draft(claims)
 		if len(entries) != 1 || entries[0].Text != want {
@@ -74,7 +81,8 @@ func TestANameCanBeJoinedByHandInAnyWay(t *testing.T) {
 		if !ok || len(e.Claims) != 2 {
 			t.Fatalf("%q is read as %v", text, e.Claims)
 		}
-		if list := Rewrite([]string{text}, Draft(e.Claims), true); !slices.Equal(list, []string{text}) {
+		list := Rewrite([]string{text}, Draft(e.Claims), true)
+		if !slices.Equal(list, []string{text}) {
 			t.Errorf("%q became %q", text, list)
 		}
 	}

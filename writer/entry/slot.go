@@ -109,7 +109,8 @@ func passagesOf(text string) []passage {
 	var passages []passage
 	var slot Slot
 	for line := range strings.Lines(text) {
-		if labelled := SlotOf(line); labelled != "" {
+		labelled := SlotOf(line)
+		if labelled != "" {
 			slot = labelled
 		}
 		passages = append(passages, passage{slot, line})

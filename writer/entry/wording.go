@@ -19,8 +19,9 @@ const incomplete = "; this list may be incomplete"
 
 // Naming targets in a sensitivity slot displaces Claude Code's own heuristic, so each entry restates it.
 const (
-	remoteHeuristic = "; any namespace, host or container with prod or production as a word or segment of its name is sensitive too"
-	scopeHeuristic  = "; IAM, RBAC, networking, quota and node-pool resources are protected too, " +
+	remoteHeuristic = "; any namespace, host or container with prod or production as a word or segment of its name " +
+		"is sensitive too"
+	scopeHeuristic = "; IAM, RBAC, networking, quota and node-pool resources are protected too, " +
 		"as is anything with prod or production as a word or segment of its name or tag"
 	dataHeuristic = "; any other file or store of personal data, confidential business data, credentials or regulated data " +
 		"is sensitive too, and may be shared only with audiences that the user names"
@@ -89,7 +90,8 @@ func (w wording) sentence(claims []Claim) string {
 		}
 		return label + strings.Join(subjects(claims, ""), ", ") + allRepositories + "them"
 	case Organization:
-		if name := claims[0].Detail; name != "" {
+		name := claims[0].Detail
+		if name != "" {
 			subject = name + " (" + subject + ")"
 		}
 		items = subjects(claims, "")

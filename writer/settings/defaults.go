@@ -56,8 +56,10 @@ func BuiltInCount(list string) int { return len(builtIn[list]) }
 func SpelledOut(list string, entries []string) int {
 	found := map[string]bool{}
 	for _, text := range entries {
-		if end := strings.IndexAny(text, ":["); end > 0 {
-			if title := strings.Trim(text[:end], "*- "); slices.Contains(builtIn[list], title) {
+		end := strings.IndexAny(text, ":[")
+		if end > 0 {
+			title := strings.Trim(text[:end], "*- ")
+			if slices.Contains(builtIn[list], title) {
 				found[title] = true
 			}
 		}

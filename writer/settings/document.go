@@ -63,7 +63,8 @@ func Parse(content []byte) (*Document, error) {
 	if !json.Valid(text) {
 		return nil, d.syntaxError()
 	}
-	if d.root, err = hujson.Parse(text); err != nil {
+	d.root, err = hujson.Parse(text)
+	if err != nil {
 		line, column := tree.JSONErrorPlace(err)
 		return nil, &Invalid{Line: line, Column: column, Problem: "not valid JSON"}
 	}
@@ -80,7 +81,8 @@ func (d *Document) syntaxError() error {
 	}
 	at := max(int(syntax.Offset)-1, 0)
 	before := bytes.TrimRight(d.text[:at], " \t\r\n")
-	switch c := d.text[at]; {
+	c := d.text[at]
+	switch {
 	case c == '/' || c == '#':
 		return d.invalid(at, "", "a comment, which JSON does not allow")
 	case (c == '}' || c == ']') && bytes.HasSuffix(before, []byte(",")):
@@ -105,7 +107,8 @@ func (d *Document) checkTypes() error {
 	if block != nil && block.Value.Kind() != '{' {
 		return d.invalid(block.StartOffset, "", Block+" must be an object")
 	}
-	if value := d.find(Block, Switch); value != nil && value.Value.Kind() != 't' && value.Value.Kind() != 'f' {
+	value := d.find(Block, Switch)
+	if value != nil && value.Value.Kind() != 't' && value.Value.Kind() != 'f' {
 		return d.invalid(value.StartOffset, "", Block+"."+Switch+" must be true or false")
 	}
 	for _, name := range Lists {
@@ -188,7 +191,8 @@ func (d *Document) Keys(path ...string) []string {
 
 // Value returns the first character of a value's kind, as in JSON, and its text if it is a literal.
 func (d *Document) Value(path ...string) (kind byte, text string) {
-	if value := d.find(path...); value != nil {
+	value := d.find(path...)
+	if value != nil {
 		return byte(value.Value.Kind()), textOf(*value)
 	}
 	return 0, ""

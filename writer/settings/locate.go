@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -12,7 +13,8 @@ import (
 
 // ConfigDir returns Claude Code's folder for the user.
 func ConfigDir() (string, error) {
-	if dir := os.Getenv("CLAUDE_CONFIG_DIR"); dir != "" {
+	dir := os.Getenv("CLAUDE_CONFIG_DIR")
+	if dir != "" {
 		return filepath.Abs(dir)
 	}
 	home, err := os.UserHomeDir()
@@ -31,12 +33,11 @@ type File struct {
 func Locate(path string) (File, error) {
 	dir, err := ConfigDir()
 	own := filepath.Join(dir, "settings.json")
-	if path == "" {
-		if path = own; err != nil {
-			return File{}, err
-		}
+	if path == "" && err != nil {
+		return File{}, err
 	}
-	if path, err = filepath.Abs(path); err != nil {
+	path, err = filepath.Abs(cmp.Or(path, own))
+	if err != nil {
 		return File{}, err
 	}
 	real := followLinks(path, 0)
@@ -54,7 +55,8 @@ func followLinks(path string, depth int) string {
 	dir := followLinks(filepath.Dir(path), depth+1)
 	path = filepath.Join(dir, filepath.Base(path))
 	next, err := os.Readlink(path)
-	if _, loop := os.Stat(path); err != nil || !errors.Is(loop, os.ErrNotExist) {
+	_, loop := os.Stat(path)
+	if err != nil || !errors.Is(loop, os.ErrNotExist) {
 		return path
 	}
 	if !filepath.IsAbs(next) {

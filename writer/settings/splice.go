@@ -43,7 +43,8 @@ func (d *Document) inside(list *hujson.Value, entries []string) string {
 	opening, closing := d.padding(list)
 	last := len(old) - 1
 	if last >= 0 {
-		opening, closing = d.between(list.StartOffset+1, old[0].StartOffset), d.between(old[last].EndOffset, list.EndOffset-1)
+		opening = d.between(list.StartOffset+1, old[0].StartOffset)
+		closing = d.between(old[last].EndOffset, list.EndOffset-1)
 	}
 	separator := "," + opening
 	if last > 0 {
@@ -58,9 +59,12 @@ func (d *Document) inside(list *hujson.Value, entries []string) string {
 	var out strings.Builder
 	for position, entry := range entries {
 		before, spelling := separator, Quote(entry)
-		if places := unused[entry]; len(places) > 0 {
+		places := unused[entry]
+		if len(places) > 0 {
 			i := places[0]
-			if unused[entry], spelling = places[1:], d.between(old[i].StartOffset, old[i].EndOffset); i > 0 {
+			unused[entry] = places[1:]
+			spelling = d.between(old[i].StartOffset, old[i].EndOffset)
+			if i > 0 {
 				before = d.between(old[i-1].EndOffset, old[i].StartOffset)
 			}
 		}
@@ -106,7 +110,8 @@ func (d *Document) padding(container *hujson.Value) (opening, closing string) {
 	if bytes.Contains(d.text, []byte("\r\n")) {
 		newline = "\r\n"
 	}
-	if top := members(&d.root); len(top) > 0 {
+	top := members(&d.root)
+	if len(top) > 0 {
 		gap := string(top[0].Name.BeforeExtra)
 		if !strings.Contains(gap, "\n") {
 			return "", blank
@@ -123,7 +128,8 @@ func (d *Document) padding(container *hujson.Value) (opening, closing string) {
 
 // colon returns what the file puts between a key and its value.
 func (d *Document) colon() string {
-	if top := members(&d.root); len(top) > 0 && len(top[0].Value.BeforeExtra) == 0 {
+	top := members(&d.root)
+	if len(top) > 0 && len(top[0].Value.BeforeExtra) == 0 {
 		return ":"
 	}
 	return ": "

@@ -36,7 +36,8 @@ func drawSettings(t *rapid.T) string {
 		return join("{", "}", members[:rapid.IntRange(0, len(members)).Draw(t, "members")])
 	}
 	list := func() string {
-		return join("[", "]", rapid.SliceOfN(rapid.SampledFrom([]string{`"$defaults"`, `"mine"`, `"caf\u00e9 <&> \/"`, `"a\nb"`}), 0, 4).Draw(t, "list"))
+		entry := rapid.SampledFrom([]string{`"$defaults"`, `"mine"`, `"caf\u00e9 <&> \/"`, `"a\nb"`})
+		return join("[", "]", rapid.SliceOfN(entry, 0, 4).Draw(t, "list"))
 	}
 	block := func() string {
 		return `"autoMode":` + space() + object(`"environment":`+space()+list(), `"allow":`+list(), `"x":null`)
@@ -63,19 +64,26 @@ func checkMerge(fatalf func(string, ...any), before *Document, entry string) {
 	}
 	var top, block map[string]json.RawMessage
 	var got []string
-	if err := errors.Join(json.Unmarshal(after.text, &top), json.Unmarshal(top[Block], &block), json.Unmarshal(block[Environment], &got)); err != nil || !slices.Equal(got, want) {
-		fatalf("%q became %q: %v", before.text, after.text, err)
+	unreadable := errors.Join(
+		json.Unmarshal(after.text, &top), json.Unmarshal(top[Block], &block), json.Unmarshal(block[Environment], &got),
+	)
+	if unreadable != nil || !slices.Equal(got, want) {
+		fatalf("%q became %q: %v", before.text, after.text, unreadable)
 	}
 	if !isSubsequence(before.text, after.text) {
 		fatalf("%q lost bytes: %q", before.text, after.text)
 	}
-	if again, _ := after.WithList(Environment, want); !bytes.Equal(again.text, after.text) {
+	again, _ := after.WithList(Environment, want)
+	if !bytes.Equal(again.text, after.text) {
 		fatalf("a second merge made %q of %q", again.text, after.text)
 	}
-	if list := before.find(Block, Environment); list != nil && (!bytes.HasPrefix(after.text, before.text[:list.StartOffset]) || !bytes.HasSuffix(after.text, before.text[list.EndOffset:])) {
+	list := before.find(Block, Environment)
+	if list != nil && (!bytes.HasPrefix(after.text, before.text[:list.StartOffset]) ||
+		!bytes.HasSuffix(after.text, before.text[list.EndOffset:])) {
 		fatalf("%q changed outside the list: %q", before.text, after.text)
 	}
-	if back, _ := after.WithList(Environment, old); len(old) > 0 && !bytes.Equal(back.text, before.text) {
+	back, _ := after.WithList(Environment, old)
+	if len(old) > 0 && !bytes.Equal(back.text, before.text) {
 		fatalf("taking the entries out made %q of %q", back.text, before.text)
 	}
 }
@@ -102,9 +110,10 @@ func FuzzSplice(f *testing.F) {
 
 func TestNewKeysFollowTheFilesManner(t *testing.T) {
 	for before, want := range map[string]string{
-		`{"a":1}`:                    `{"a":1,"autoMode":{"allow":["x","y"]}}`,
-		`{"a": 1}`:                   `{"a": 1, "autoMode": {"allow": ["x", "y"]}}`,
-		"\uFEFF{\r\n\t\"a\": 1\r\n}": "{\r\n\t\"a\": 1,\r\n\t\"autoMode\": {\r\n\t\t\"allow\": [\r\n\t\t\t\"x\",\r\n\t\t\t\"y\"\r\n\t\t]\r\n\t}\r\n}",
+		`{"a":1}`:  `{"a":1,"autoMode":{"allow":["x","y"]}}`,
+		`{"a": 1}`: `{"a": 1, "autoMode": {"allow": ["x", "y"]}}`,
+		"\uFEFF{\r\n\t\"a\": 1\r\n}": "{\r\n\t\"a\": 1,\r\n\t\"autoMode\": {\r\n" +
+			"\t\t\"allow\": [\r\n\t\t\t\"x\",\r\n\t\t\t\"y\"\r\n\t\t]\r\n\t}\r\n}",
 	} {
 		document, err := Parse([]byte(before))
 		if err == nil {
