@@ -28,9 +28,10 @@ func isSentTo(s *subject) bool {
 	return !s.isPlainHost() || s.Kind == target.Registry && s.isSelfHostedProduct()
 }
 
-// isSelfHostedProduct reports whether a registry's host is named after a product that teams run for themselves.
+// isSelfHostedProduct reports whether a registry's host or path shows a product that teams run for themselves.
 func (s *subject) isSelfHostedProduct() bool {
-	return selfHostedProducts().Has(table.Split(s.belowDomain())...)
+	isOnPath := func(f *finding.Finding) bool { return selfHostedProducts().Has(strings.ToLower(f.Product)) }
+	return selfHostedProducts().Has(table.Split(s.belowDomain())...) || s.has(finding.Publishes, isOnPath)
 }
 
 func isPrivateAndUsed(s *subject) bool {

@@ -37,13 +37,14 @@ func undecided(s *subject) ruling {
 
 func whyAsk(s *subject, h *holding) string {
 	platform := s.identity.Platform
-	switch last := s.findings[len(s.findings)-1]; {
+	last := s.findings[len(s.findings)-1]
+	switch {
 	case s.isVendors && h.mayBeVendor() && s.purpose == finding.Configuration:
 		return "a vendor's domain, whose customers may share this host; " + reasonsOf(h.shown)
-	case s.isVendors:
-		return ""
 	case last.Purpose == finding.Blocked:
 		return "auto mode blocked a command that names it"
+	case s.isVendors:
+		return ""
 	case last.Purpose == finding.Transcript:
 		return "Claude Code ran a command that names it"
 	case s.purpose > finding.Template:

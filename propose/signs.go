@@ -50,7 +50,7 @@ var signs = []sign{
 	{"like the repository", weak, "named like the repository", nil, isLikeRepository},
 	{"readme", weak, "the top of the README links to it", nil, isLinked},
 	{"branches", weak, "three or more branches are configured under it", nil, hasBranches},
-	{"configured", weak, "the project is configured with it as a store or a service on a cloud", nil, isConfiguredOnCloud},
+	{"configured", weak, "configured as a store or a service on a cloud", nil, isConfiguredOnCloud},
 	{"environments", weak, "it has a value for each environment", nil, hasEnvironments},
 }
 

@@ -70,3 +70,6 @@ func isVendors(t target.Target, identity target.Identity) bool {
 	account := t.Account()
 	return publicTenants().Has(t.Name) || account.Valid() && isVendors(account, target.Identity{})
 }
+
+// IsVendors reports whether a target is known to be a vendor's or a public service's, whichever repository names it.
+func IsVendors(t target.Target) bool { return isVendors(t, t.Identity()) }

@@ -27,12 +27,15 @@ func (r Reader) resourceName(word string, line int, role finding.Role) bool {
 	return false
 }
 
+// offeredResources are those that one account offers to others: code to download, and places to send events to.
+const offeredResources = "*:layer:* *:serverlessrepo:* *:sns:* *:destination:* *:event-bus/* *:user/* *:marketplace* *:accesspoint/*"
+
 func (r Reader) arn(arn string, line int, role finding.Role) {
 	r.Found(bucketInARN(arn), role, line)
 	switch {
 	case strings.HasSuffix(arn, ":root"): // which is only ever named to grant it access
 		r, role = r.withParty(finding.LetIn), min(role, finding.Fetches)
-	case table.MatchAny("*:layer:* *:serverlessrepo:*", arn): // code that is downloaded
+	case table.MatchAny(offeredResources, arn):
 		role = min(role, finding.Fetches)
 	}
 	r.Found(parseAccount(arn), role, line)

@@ -146,6 +146,9 @@ func (r Reader) account(text string, line int, k *keys.Key, role finding.Role) {
 	if k.About(keys.GCP|keys.Azure|keys.OtherProduct) || strings.HasPrefix(text, "arn:") {
 		return
 	}
+	if k.NamesWhose() {
+		role = min(role, finding.Fetches)
+	}
 	if k.About(keys.AWS) || r.speaksOf(keys.AWS) {
 		r.take(text, line, AWSAccount, role)
 	}

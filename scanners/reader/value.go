@@ -1,11 +1,13 @@
 package reader
 
 import (
+	"cmp"
 	"strings"
 
 	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader/keys"
+	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 )
 
@@ -133,7 +135,22 @@ func (r Reader) takeItem(item string, line int, as Shape, role finding.Role) {
 	if as.built && t.Host() == "docker.io" {
 		role = finding.Mentions
 	}
+	if t.Kind == target.Registry && !as.images {
+		r.detail.Product = cmp.Or(productOnPath(item), r.detail.Product)
+	}
 	r.Found(t, role, line)
+}
+
+// productOnPath knows a repository manager by the paths under which it serves packages.
+func productOnPath(url string) string {
+	path := target.SplitURL(url).Path
+	switch {
+	case table.MatchAny("artifactory/*", path):
+		return finding.ProductNamed("artifactory")
+	case table.MatchAny("repository/* nexus/* content/repositories/*", path):
+		return finding.ProductNamed("nexus")
+	}
+	return ""
 }
 
 // itemLength returns where the first item of a list ends.

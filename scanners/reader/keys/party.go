@@ -75,3 +75,13 @@ func (k *Key) partyOf(child *Key) finding.Party {
 	}
 	return k.Party
 }
+
+// ownAccountWords are those with which a key speaks of the project's own account or project.
+var ownAccountWords = table.Set(`account accounts project projects id aws amazon gcp gcs gce gke gcr gar google gcloud cloud cloudsdk
+	firebase firestore bigquery bq pubsub ecr eks cdk iam registry core default target current main root master management shared
+	deploy deployment build ci app next public react vite tf var my our`)
+
+// NamesWhose reports whether an account's key has a word that may be its owner's name, as in scanner_aws_account_id.
+func (k *Key) NamesWhose() bool {
+	return slices.ContainsFunc(k.words, func(word string) bool { return !ownAccountWords.Has(word) && !isEnvironment(word) })
+}

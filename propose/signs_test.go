@@ -1,0 +1,142 @@
+package propose
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestDirectSignsProveOneTarget(t *testing.T) {
+	tell(t, []story{
+		{"what is declared", "declares shop.globex.com s3://k7-ledger", "ours by declared: shop.globex.com s3://k7-ledger"},
+		{"a served apex proves no other host", "declares initech.com; uses erp.initech.com", "ours initech.com; unsure erp.initech.com"},
+		{"a guess declares nothing", "declares smtp.globex.com +guess; declares s3://k7-ledger +shape", "unsure smtp.globex.com s3://k7-ledger"},
+		{"nor does a place with a party", "declares a.globex.com +partner; declares b.initech.com +let-in", "unsure a.globex.com b.initech.com"},
+		{"nor a developer's machine", "declares a.globex.com +local", "unsure a.globex.com"},
+		{"a push to a tenant or a bucket", "publishes quay.io/k7x s3://k9-drop", "ours by sent to: quay.io/k7x s3://k9-drop"},
+		{"an upload to a partner", "publishes s3://k9-drop +partner", "unsure s3://k9-drop"},
+		{"a push to an unknown host", "publishes push.crateyard.io +registry", "unsure push.crateyard.io"},
+		{"a push to a self-hosted product", "publishes nexus.buildhub.io +registry", "ours by sent to: nexus.buildhub.io"},
+		{"a copy to a host that is only named like one", "publishes nexus.buildhub.io", "unsure nexus.buildhub.io"},
+		{"a push to another org's repository", "publishes github.com/globex", "unsure github.com/globex"},
+		{"a push to a vendor's tenant", "publishes docker.io/bitnami", "theirs docker.io/bitnami"},
+		{"private and in use", "uses db.k7.internal k7x.vault.azure.net +guess", "ours by private: db.k7.internal k7x.vault.azure.net"},
+		{"private and only fetched from", "fetches db.k7.internal", "unsure db.k7.internal"},
+		{"private and a customer's", "uses k7x.vault.azure.net +partner", "unsure k7x.vault.azure.net"},
+		{"a private registry is pulled from", "fetches " + ecr, "ours by private: " + ecr + "; ours by account: aws:730194826455"},
+		{"AWS's own registry", "fetches " + awsECR, "theirs " + awsECR + " aws:602401143452"},
+		{"a registry that may be open is pulled from", "fetches k7x.azurecr.io", "unsure k7x.azurecr.io"},
+		{"a registry that may be open is logged in to", "uses k7x.azurecr.io", "ours by private: k7x.azurecr.io"},
+		{"a storage account given by name", "uses az://k7store +named; uses az://k9store", "ours by private: az://k7store; unsure az://k9store"},
+	})
+}
+
+const (
+	ecr    = "730194826455.dkr.ecr.eu-west-1.amazonaws.com"
+	awsECR = "602401143452.dkr.ecr.us-west-2.amazonaws.com"
+	calls  = "uses api.tillworks.io"
+)
+
+func TestStrongSignsProveAHolding(t *testing.T) {
+	tell(t, []story{
+		{"an answer", calls + " api.globex.com; answered tillworks.io", "ours by answered: api.tillworks.io; unsure api.globex.com"},
+		{"an answer for a zone", "uses a.eu.globex.com b.globex.com; answered eu.globex.com", "ours a.eu.globex.com; unsure b.globex.com"},
+		{"a self-hosted origin", "repository git.sky.io/ops/web; uses ci.sky.io ci.sky.net", "ours by origin: ci.sky.io; unsure ci.sky.net"},
+		{"a public zone", "declares tillworks.io +zone; " + calls, "ours by zone: api.tillworks.io"},
+		{"a private zone", "declares tillworks.io +zone +let-in; " + calls, "unsure api.tillworks.io"},
+		{"a guessed zone", "declares tillworks.io +zone +guess; " + calls, "unsure api.tillworks.io"},
+		{"a delegated zone", "declares k.globex.com +zone; uses a.k.globex.com erp.globex.com", "ours by zone: a.k.globex.com; unsure erp.globex.com"},
+		{"a bucket named after a host", "declares tillworks.io +zone; uses s3://cdn.tillworks.io", "ours by zone: s3://cdn.tillworks.io"},
+		{"an account with its registry", "uses gcp:k7-live-12; fetches gcr.io/k7-live-12", "ours by account: gcp:k7-live-12 gcr.io/k7-live-12"},
+		{"a registry with its account", "publishes gcr.io/k7-live-12", "ours by account: gcp:k7-live-12"},
+		{"an account that is let in", "uses aws:730194826455 +let-in", "unsure aws:730194826455"},
+		{"an account that is only pulled from", "fetches gcr.io/k7-live-12", "unsure gcr.io/k7-live-12"},
+		{"an emulator's project", "uses gcp:k7-live-12 gcp:acme-1 +guess +development", "unsure gcp:k7-live-12"},
+		{"a project for development", "uses gcp:k7-dev-12 aws:730194826455 +guess +development", "ours gcp:k7-dev-12 aws:730194826455"},
+		{"the org's name", "fetches get.acme.io s3://acme-logs quay.io/acme", "ours by org's name: get.acme.io s3://acme-logs quay.io/acme"},
+		{"the org's name and an environment", "uses acme-dev.okta.com acme-fans.okta.com", "ours acme-dev.okta.com; unsure acme-fans.okta.com"},
+		{"the org's name in an allow-list", "fetches www.acme.io +let-in", "ours by org's name: www.acme.io"},
+		{"the org's name on a partner's side", "uses s3://acme-inbound acme.io +partner", "unsure s3://acme-inbound acme.io"},
+		{"the org's name in a mere mention", "mentions docker.io/acme", "unsure docker.io/acme"},
+		{"the org's name inside another", "uses notacme.io acme.globex.com s3://notacme-1", "unsure notacme.io acme.globex.com s3://notacme-1"},
+		{"the org's name without its ending", "repository github.com/initech-inc/x; uses a.initech.io", "ours by org's name: a.initech.io"},
+		{"the org's name without a joined ending", "repository github.com/initechhq/x; uses a.initech.io", "ours a.initech.io"},
+		{"the org's name across labels", "repository github.com/sportsgouv/x; uses a.sports.gouv.fr", "ours a.sports.gouv.fr"},
+		{"the org's name in several words", "repository github.com/blue-fin/x; uses s3://blue-fin-logs", "ours s3://blue-fin-logs"},
+		{"a forge's namesake", "repository github.com/initech-inc/x; uses ghcr.io/initech initech.io", "unsure ghcr.io/initech"},
+		{"an ordinary word", "repository github.com/weather/x; uses api.weather.com s3://weather-eu", "unsure api.weather.com"},
+		{"an ordinary word's plural", "repository github.com/maps/x; uses api.maps.com", "unsure api.maps.com"},
+		{"a stem of two buckets", "declares s3://tlw-ledger s3://tlw-media; uses s3://tlw-thumbs", "ours by stem: s3://tlw-thumbs"},
+		{"a stem of one bucket", "declares s3://tlw-ledger; uses s3://tlw-thumbs", "unsure s3://tlw-thumbs"},
+		{"a stem of uploads", "publishes s3://tlw-ledger s3://tlw-media; uses s3://tlw-thumbs", "unsure s3://tlw-thumbs"},
+		{"an ordinary stem", "declares s3://open-tlw s3://open-k7x; uses s3://open-osm", "unsure s3://open-osm"},
+		{"a namesake", "declares tillworks.io +zone; fetches tillworks.jfrog.io s3://tillworks-eu", "ours by namesake: tillworks.jfrog.io s3://tillworks-eu"},
+		{"a namesake on Docker Hub", "declares tillworks.io +zone; fetches docker.io/tillworks", "unsure docker.io/tillworks"},
+		{"a domain's namesake", "declares tillworks.io +zone; uses api.tillworks.com", "unsure api.tillworks.com"},
+		{"an ordinary namesake", "declares harvest.io +zone; fetches harvest.jfrog.io", "theirs harvest.jfrog.io"},
+		{"a memory", calls + "; remembered github.com/acme domain tillworks.io", "ours by remembered: api.tillworks.io"},
+		{"another org's memory", calls + "; remembered github.com/globex domain tillworks.io", "unsure api.tillworks.io"},
+		{"a memory lends its name", "uses s3://tillworks-eu; remembered github.com/acme domain tillworks.io", "ours s3://tillworks-eu"},
+		{"a remembered stem", "uses s3://tlw-thumbs; remembered github.com/acme stem tlw", "ours by remembered: s3://tlw-thumbs"},
+	})
+}
+
+func TestTwoWeakSignsDecideIfOneIsOfBelonging(t *testing.T) {
+	const (
+		linked   = "; readme www.tillworks.io"
+		branches = "uses api.tillworks.io cdn.tillworks.io mq.tillworks.io"
+		stages   = "uses api.tillworks.io api.staging.tillworks.io +one-key"
+		asked    = "unsure api.tillworks.io"
+	)
+	tell(t, []story{
+		{"no sign", calls, asked},
+		{"a served host alone", calls + "; declares shop.tillworks.io", asked},
+		{"a served host and a link", calls + "; declares shop.tillworks.io" + linked, "ours by served: api.tillworks.io"},
+		{"a guessed host and a link", calls + "; declares shop.tillworks.io +guess" + linked, asked},
+		{"a guessed host for each environment", "declares api.tillworks.io qa.tillworks.io +guess +one-key", "ours by served: api.tillworks.io"},
+		{"a contact alone", calls + "; contact tillworks.io", asked},
+		{"a contact and a link", calls + "; contact mail.tillworks.io" + linked, "ours by contact: api.tillworks.io"},
+		{"authors alone", calls + "; authors tillworks.io tillworks.io", asked},
+		{"authors and a link", calls + "; authors tillworks.io" + linked, "ours by authors: api.tillworks.io"},
+		{"other authors and a link", calls + "; authors globex.com" + linked, asked},
+		{"a likeness alone", "uses api.acmepay.io", "unsure api.acmepay.io"},
+		{"a likeness and a link", "uses api.acmepay.io; readme acmepay.io", "ours by like the org: api.acmepay.io"},
+		{"a likeness behind a prefix", "uses a.getacme.io b.notacme.io; readme getacme.io notacme.io", "ours a.getacme.io; unsure b.notacme.io"},
+		{"a likeness at the org's end", "repository github.com/cityofarden/x; uses a.arden.gov; readme arden.gov", "ours a.arden.gov"},
+		{"a likeness to a proven name", "declares tillworks.io +zone; uses s3://tillworksmedia", "ours by like the org: s3://tillworksmedia"},
+		{"a likeness counts once", "repository github.com/acme/acmepay; uses api.acmepay.io", "unsure api.acmepay.io"},
+		{"a repository named as the domain", "repository github.com/acme/tillworks.io; " + calls + linked, "ours by project's name: api.tillworks.io"},
+		{"a repository named after a vendor", "repository github.com/acme/tillworks; " + stages + linked, asked},
+		{"a bucket with the repository's name", "uses s3://shopfront-media", "ours by project's name: s3://shopfront-media"},
+		{"the repository's name further on", "uses s3://globex-shopfront", "unsure s3://globex-shopfront"},
+		{"a bucket that is only fetched from", "fetches s3://shopfront-media", "unsure s3://shopfront-media"},
+		{"an image with the repository's name", "fetches k7x.azurecr.io +shop-image", "ours by project's name: k7x.azurecr.io"},
+		{"a host that starts with the repository's name", "uses shopfront-prod.globex.com", "unsure shopfront-prod.globex.com"},
+		{"a likeness to the repository and a contact", "uses a.shopfront.io; contact shopfront.io", "ours by contact: a.shopfront.io"},
+		{"three branches and a contact", branches + "; contact tillworks.io", "ours api.tillworks.io"},
+		{"two branches and www", "uses api.tillworks.io a.cdn.tillworks.io b.cdn.tillworks.io www.tillworks.io; contact tillworks.io", asked},
+		{"a partner's branches", branches + " +partner; contact tillworks.io", asked},
+		{"environments and a contact", stages + "; contact tillworks.io", "ours api.tillworks.io"},
+		{"environments under two keys", calls + " +one-key; uses qa.tillworks.io +other-key; contact tillworks.io", asked},
+		{"a sandbox", "uses api.tillworks.io api.sandbox.tillworks.io +one-key; contact tillworks.io", asked},
+		{"every sign that a vendor earns", "repository github.com/acme/tillworks-sync; " + branches + "; " + stages + linked, asked},
+		{"buckets for each environment", "uses s3://k7x-prod s3://k7x-staging +one-key", "unsure s3://k7x-prod s3://k7x-staging"},
+		{"a counterpart", "uses api.acme.com +one-key; " + calls + " +one-key +staging" + linked, "ours by counterpart: api.tillworks.io"},
+		{"another service in its place", "uses mock.acme.com +one-key; " + calls + " +one-key +staging" + linked, asked},
+		{"a second host in the same environment", "uses api.acme.com +one-key; " + calls + " +one-key" + linked, asked},
+	})
+}
+
+func TestEverySignHasItsRowInTheManual(t *testing.T) {
+	manual, err := os.ReadFile("../docs/ownership.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	strengthNames := map[strength]string{weak: "weak", belonging: "belonging", strong: "strong", direct: "direct"}
+	for _, s := range signs {
+		want := "| " + s.name + " | " + strengthNames[s.strength] + " |"
+		if !strings.Contains(string(manual), want) {
+			t.Errorf("docs/ownership.md lacks %q", want)
+		}
+	}
+}
