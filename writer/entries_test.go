@@ -129,6 +129,15 @@ func TestOnlyAPersonDropsAProtection(t *testing.T) {
 	f.expect(`owns s3://acme-site"`, "!Sensitive")
 }
 
+func TestAHostThatNoFileNamesLosesItsTrustBeforeItsProtection(t *testing.T) {
+	f := newFixture(t)
+	f.must(declaring("till.acme.com production", "s3://acme-site public"))
+	f.must(RefreshUnattended(inShop(), Choice{}))
+	f.expect("among others, till.acme.com;", "!acme runs", "!acme-site")
+	f.must(Refresh(inShop(), Choice{}))
+	f.expect("!till.acme.com")
+}
+
 func TestARepositoryOutsideTheRunKeepsItsProtection(t *testing.T) {
 	f := newFixture(t)
 	f.must(declaring("s3://acme-site public"))

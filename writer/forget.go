@@ -73,7 +73,7 @@ func (d *Draft) skip(targets []target.Target, reason string) {
 		d.reasons[t.Name] = reason
 		names = append(names, t.Name)
 	}
-	d.dropProtectionsOfUntrusted(names)
+	d.dropWithTrust(names, entry.Claim.Protects)
 	d.outcome.unwanted = append(d.outcome.unwanted, names...)
 }
 
@@ -175,7 +175,7 @@ func (d *Draft) forgetDomain(domain string) {
 			dropped = append(dropped, name)
 		}
 	}
-	d.dropProtectionsOfUntrusted(dropped)
+	d.dropWithTrust(dropped, entry.Claim.Protects)
 }
 
 func (d *Draft) forgetSpace(name string) {

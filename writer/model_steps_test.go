@@ -69,9 +69,9 @@ func (m *model) refreshUnattended(t *rapid.T) {
 		}
 	}
 	for protection := range protections {
-		name := protection[0]
-		wentWithItsTarget := name != "storefront" && !m.trusted(t)[name]
-		if !m.protections(t)[protection] && !wentWithItsTarget {
+		name, label := protection[0], protection[1]
+		wasPublicAndIsOut := !isGuard(label) && !m.trusted(t)[name] // the entry that calls it public is the one that trusts it
+		if !m.protections(t)[protection] && !wasPublicAndIsOut {
 			t.Fatalf("an unattended refresh dropped %v: %q", protection, m.list(t))
 		}
 	}

@@ -32,8 +32,8 @@ func (d *Draft) refresh(proposal *propose.Proposal, choice Choice) {
 }
 
 // RefreshUnattended only takes out: what the choice skips, and what a repository that was seen whole has stopped naming.
-// Anyone who lands a commit decides what a scan says, so it adds, rewords and learns nothing, and no trusted target
-// loses a protection. All that Refresh would do beyond this is reported as waiting.
+// Anyone who lands a commit decides what a scan says, so it adds, rewords and learns nothing, and drops no
+// protection. All that Refresh would do beyond this is reported as waiting.
 func RefreshUnattended(proposal *propose.Proposal, choice Choice) Operation {
 	return func(d *Draft) error {
 		if d.WasReset { // the file may only be away for now
@@ -102,7 +102,8 @@ func (d *Draft) dropUnnamed(named map[string]bool) {
 			delete(d.State.Targets, name)
 		}
 	}
-	d.dropProtectionsOfUntrusted(dropped)
+	// A machine is no less production because a file has stopped naming it, so its protection is for a person to drop.
+	d.dropWithTrust(dropped, func(c entry.Claim) bool { return c.Public || c.IsMisplaced() })
 	for key, decision := range d.State.Facts {
 		if !named[key] && decision.Source.FollowsRepositories() {
 			delete(d.State.Facts, key)
@@ -122,15 +123,16 @@ func (d *Draft) untrust(name string) {
 	}
 }
 
-// dropProtectionsOfUntrusted lets protections go with their targets, unless a wildcard or another entry still trusts those.
-func (d *Draft) dropProtectionsOfUntrusted(names []string) {
+// dropWithTrust lets the protections that pass a test go with their targets, unless a wildcard or another entry still
+// trusts those.
+func (d *Draft) dropWithTrust(names []string, goes func(entry.Claim) bool) {
 	slices.SortFunc(names, func(a, b string) int { return narrowerFirst(b, a) }) // a wildcard before its hosts
 	for _, name := range names {
 		if d.isTrustedOtherwise(name) {
 			continue
 		}
 		for _, set := range d.claims {
-			for _, claim := range set.byKey[name] {
+			for _, claim := range where(set.byKey[name], goes) {
 				if claim.Trusts() || !entry.IsBroad(name) { // a wildcard also guards hosts that are trusted by name
 					set.remove(claim)
 					delete(d.State.Protections, claim.ProtectionKey())

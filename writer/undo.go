@@ -77,7 +77,9 @@ func (d *Draft) undoDefaults(edit state.ListEdit) {
 	id := listID{edit.List, edit.Scope}
 	list := slices.Clone(d.lists[id])
 	place := slices.Index(list, settings.Defaults)
-	if place < 0 && len(d.found.lists[id]) == 0 && len(list) > 0 && edit.Scope == everywhere {
+	returned := ListChange{Before: d.found.lists[id], After: list}.NewEntries()
+	needsDefaults := slices.ContainsFunc(returned, entry.IsTrustmaps) || len(returned) > 0 && len(d.found.lists[id]) == 0
+	if place < 0 && needsDefaults && edit.Scope == everywhere {
 		d.keepDefaults(edit.List)
 	}
 	if place < 0 || !slices.Contains(edit.Added, settings.Defaults) {

@@ -105,7 +105,9 @@ func (c *console) sayUntrusted(reason string) {
 func (c *console) explainVerdict(t *propose.Target) {
 	c.say("  %s (rule: %s)", t.Reason, t.Rule)
 	for _, link := range t.Chain {
-		c.say("  because   %s", link)
+		if link != t.Name+": "+t.Reason {
+			c.say("  because   %s", link)
+		}
 	}
 	for _, host := range t.Replaces {
 		c.say("  replaces  %s", host)

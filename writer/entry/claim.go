@@ -28,10 +28,11 @@ type Claim struct {
 	Public bool `json:"public,omitempty"`
 }
 
-// What a registry holds, as a Detail.
+// What an org keeps at a registry or on a service of many customers, as a Detail.
 const (
 	images   = "container images"
 	packages = "packages"
+	tenancy  = "its own space"
 )
 
 // Trusts reports whether the claim puts a target inside the boundary, rather than being a remark.
@@ -123,7 +124,7 @@ func (c Claim) IsValid() bool {
 
 var spaceKinds = []finding.SpaceKind{finding.Cluster, finding.Namespace}
 
-func isContents(detail string) bool { return detail == images || detail == packages }
+func isContents(detail string) bool { return detail == images || detail == packages || detail == tenancy }
 
 // CheckOrgName says why a text cannot be what the user calls an org.
 func CheckOrgName(name string) error {

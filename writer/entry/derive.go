@@ -2,6 +2,7 @@ package entry
 
 import (
 	"slices"
+	"strings"
 
 	"trustmap/internal/table"
 	"trustmap/propose"
@@ -35,6 +36,8 @@ func Of(t *propose.Target) []Claim {
 		return in(Services, images)
 	case t.Kind == target.Registry:
 		return in(Services, packages)
+	case strings.Contains(t.Name, "/") && t.Host() != "" && !t.IsSubnet() && isService(t.Host()):
+		return in(Services, tenancy)
 	}
 	return in(Domains, "")
 }
