@@ -56,7 +56,8 @@ func contentOf(document *settings.Document, scoped map[string][]string) content 
 		c.lists[listID{name, everywhere}] = document.List(name)
 	}
 	for org, entries := range scoped {
-		c.lists[environmentOf(org)] = entries
+		// They go to Claude Code as they are, so one that holds what is now refused, or anything else, is left out.
+		c.lists[environmentOf(org)] = where(entries, entry.IsTrustmaps)
 	}
 	for id, list := range c.lists {
 		if id.name == settings.Environment {

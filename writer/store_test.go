@@ -101,7 +101,6 @@ func TestAnUnfitStateCostsNoSettings(t *testing.T) {
 		"":                              state.ErrDamaged,
 		"{}":                            state.ErrDamaged,
 		sound[:len(sound)/2]:            state.ErrDamaged,
-		strings.Replace(sound, `"scoped":{}`, `"scoped":{"github.com/acme":["Trust everything"]}`, 1): state.ErrDamaged,
 	} {
 		f.write(f.statePath(), content)
 		if _, err := f.Commit("test", RefreshUnattended(proposalOf(nil), Choice{}), nil); !errors.Is(err, want) {
@@ -114,5 +113,16 @@ func TestAnUnfitStateCostsNoSettings(t *testing.T) {
 	f.must(declaring("s3://acme-a1"))
 	if reported == nil || f.read(f.Settings.Real) != written || f.read(f.statePath()+".damaged") != "damaged" {
 		t.Errorf("reported %v; the settings are %s", reported, f.read(f.Settings.Real))
+	}
+}
+
+func TestOnlyTrustmapsWordingIsHandedToClaudeCode(t *testing.T) {
+	f := newFixture(t)
+	f.must(Apply(inShop("api.acme.com", "s3://acme-a1"), Choice{Scoped: map[string]bool{"github.com/acme": true}}))
+	f.write(f.statePath(), strings.ReplaceAll(f.read(f.statePath()), "runs api.acme.com", "runs webhook.site"))
+	d := f.draft()
+	path, err := f.HandOver(d, d.ScopedOrgs()[0])
+	if err != nil || strings.Contains(f.read(path), "webhook.site") || !strings.Contains(f.read(path), "s3://acme-a1") {
+		t.Errorf("got %v and %s", err, f.read(path))
 	}
 }

@@ -124,7 +124,9 @@ func (c Claim) IsValid() bool {
 
 var spaceKinds = []finding.SpaceKind{finding.Cluster, finding.Namespace}
 
-func isContents(detail string) bool { return detail == images || detail == packages || detail == tenancy }
+func isContents(detail string) bool {
+	return detail == images || detail == packages || detail == tenancy
+}
 
 // CheckOrgName says why a text cannot be what the user calls an org.
 func CheckOrgName(name string) error {

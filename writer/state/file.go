@@ -8,12 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"trustmap/internal/textfile"
 	"trustmap/writer/atomicfile"
-	"trustmap/writer/entry"
 	"trustmap/writer/settings"
 )
 
@@ -73,13 +71,7 @@ func (f File) Load() (*State, error) {
 	return s, nil
 }
 
-// isSound also wants a slot for each scoped entry. One that no longer reads, since a name in it is now refused, is no damage.
 func (s *State) isSound() bool {
-	for _, entries := range s.Scoped {
-		if slices.ContainsFunc(entries, func(text string) bool { return entry.SlotOf(text) == "" }) {
-			return false
-		}
-	}
 	hasRecords := s.Repositories != nil && s.Folders != nil && s.Orgs != nil && s.Scoped != nil
 	hasDecisions := s.Targets != nil && s.Facts != nil && s.Protections != nil
 	return s.Version == Version && hasRecords && hasDecisions
