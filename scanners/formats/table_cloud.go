@@ -7,6 +7,5 @@ var cloudFormats = []Format{
 	{Name: "SAM", Paths: "samconfig*.yaml samconfig*.yml", Read: yaml(samConfig...)},
 	{Name: "Bicep", Paths: "*.bicep", Read: readBicep},
 	{Name: "Bicep", Paths: "*.bicepparam", Read: readBicepParameters},
-	{Name: "JSON", Paths: armPaths, Read: readIfARM, Unless: isTestData},
 	{Name: "Pulumi", Paths: "pulumi.yaml pulumi.yml pulumi.*.yaml pulumi.*.yml", Read: readPulumi},
 }
