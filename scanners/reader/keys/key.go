@@ -191,7 +191,8 @@ func (k *Key) Setting() uint32 {
 
 // Product returns the product whose address the key holds, as SONAR_HOST_URL and vault.address do.
 func (k *Key) Product() string {
-	if !k.Subject.isPlace() {
+	isScraped := k.Has("urls", "targets") && k.beforeLast() == "prometheus" // they only speak its format
+	if !k.Subject.isPlace() || isScraped {
 		return ""
 	}
 	words := trimEnd(k.words, func(word string) bool { return vocabulary()[word].subject.isPlace() })
