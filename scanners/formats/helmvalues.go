@@ -43,8 +43,8 @@ func readValues(r reader.Reader, values *tree.Node) {
 	r.Walk(values.Under(""))
 }
 
-// markChartConventions reads the routes and annotations that charts pass on to their resources, wherever they stand.
-// The general rules know ingresses.
+// markChartConventions reads the routes, stores and annotations that charts pass on to their resources, wherever they
+// stand. The general rules know ingresses.
 func markChartConventions(r reader.Reader, node *tree.Node) {
 	for _, child := range node.Children {
 		markChartConventions(r, child)
@@ -52,6 +52,18 @@ func markChartConventions(r reader.Reader, node *tree.Node) {
 	switch {
 	case strings.HasSuffix(node.Key, "nnotations"):
 		markAnnotations(r, node)
+	case node.Key == "backupStorageLocation": // Velero's
+		for location := range node.All("") {
+			markVeleroBucket(r, location)
+		}
+	case node.Key == "imageChartStorage": // Harbor's
+		r.Apply(node, publishes("s3/bucket", s3), publishes("gcs/bucket", reader.Bucket("gs")))
+	case node.Key == "repos": // pgBackRest's, whose endpoint is always given
+		for store := range node.All("s3") {
+			if store.Get("endpoint") != nil {
+				r.Apply(store, publishes("bucket", s3))
+			}
+		}
 	case table.MatchAny("route routes ingressRoute virtualService", node.Key):
 		for host := range node.All("host", "hosts", "hostnames", "*/hostnames") {
 			isHeldBack := r.Marked(host) == finding.Uses
@@ -138,4 +150,21 @@ func valuesSetBy(settings *tree.Node) *tree.Node {
 		}
 	}
 	return values
+}
+
+// markVeleroBucket marks the bucket that Velero writes its backups to.
+func markVeleroBucket(r reader.Reader, location *tree.Node) {
+	endpoint, bucket := location.Get("config", "s3Url"), location.Get("bucket")
+	if endpoint != nil { // the walk seeks it beside the bucket
+		location.Children = append(location.Children, endpoint)
+	}
+	if location.String("accessMode") == "ReadOnly" || r.Marked(bucket) == finding.Uses {
+		return
+	}
+	switch path.Base(location.String("provider")) {
+	case "aws":
+		r.Mark(bucket, s3, finding.Publishes)
+	case "gcp":
+		r.Mark(bucket, reader.Bucket("gs"), finding.Publishes)
+	}
 }

@@ -10,6 +10,9 @@ import (
 )
 
 func readScript(r reader.Reader) error {
+	if strings.HasPrefix(r.Path, ".github/") { // a workflow runs it
+		defineGitHubRemote(r)
+	}
 	switch {
 	case strings.HasPrefix(r.Text, "#!") && !callsShell(r.Text):
 		return nil

@@ -189,6 +189,7 @@ func hostCommands() []commandRule {
 		{"http https xh", "", "", first, Host, finding.Fetches},
 		{"curl", "", "-T --upload-file", every, HostURL, finding.Publishes},
 		{"curl wget", "", "", every, hostWithoutScheme, finding.Fetches},
+		{"certbot", "", "--nginx --apache", "-d --domain --domains", Host, finding.Declares},
 		{"certbot", "certonly|run", "", "-d --domain --domains", Host, finding.Declares},
 	}
 }

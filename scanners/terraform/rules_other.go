@@ -54,6 +54,7 @@ func otherRules() []rule {
 		createsZone("scaleway_domain_zone", "{subdomain}.{domain}"),
 
 		serves("fastly_service_*", "domain/name"),
+		writesTo("fastly_service_*", "logging_gcs/bucket_name", reader.Bucket("gs")),
 		serves("fastly_tls_subscription digitalocean_certificate", "domains"),
 		serves("hcloud_managed_certificate", "domain_names"),
 		serves("hcloud_rdns", "dns_ptr"),

@@ -37,8 +37,39 @@ func partText(part syntax.WordPart) string {
 		return partsText(p.Parts)
 	case *syntax.ParamExp:
 		return parameterText(p)
+	case *syntax.CmdSubst:
+		return loweredText(p)
 	}
 	return target.Unknown
+}
+
+// loweredText reads $(echo NAME | tr A-Z a-z), with which scripts make an image's name. Names are lowered anyway.
+func loweredText(substitution *syntax.CmdSubst) string {
+	if len(substitution.Stmts) != 1 {
+		return target.Unknown
+	}
+	pipe, ok := substitution.Stmts[0].Cmd.(*syntax.BinaryCmd)
+	if !ok || pipe.Op != syntax.Pipe {
+		return target.Unknown
+	}
+	lowering := strings.Join(wordsOf(pipe.Y), " ")
+	if lowering != "tr [:upper:] [:lower:]" && lowering != "tr A-Z a-z" && lowering != "tr [A-Z] [a-z]" {
+		return target.Unknown
+	}
+	echo := wordsOf(pipe.X)
+	if len(echo) != 2 || echo[0] != "echo" {
+		return target.Unknown
+	}
+	return echo[1]
+}
+
+func wordsOf(statement *syntax.Stmt) (words []string) {
+	if call, ok := statement.Cmd.(*syntax.CallExpr); ok {
+		for _, word := range call.Args {
+			words = append(words, textOf(word))
+		}
+	}
+	return words
 }
 
 func parameterText(p *syntax.ParamExp) string {
