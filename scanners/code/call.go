@@ -75,6 +75,9 @@ func (e *evaluator) call(x *expression, s *scope) *value {
 		}
 	}
 	c.named = e.collect(named, s)
+	if e.setsEnvironment(c) {
+		return unknown()
+	}
 	if result, ok := e.environmentDefault(c); ok {
 		return result
 	}
@@ -151,6 +154,19 @@ func (e *evaluator) applyCall(function *closure, c *invocation) *value {
 		result, _ = e.apply(result.function, c.arguments[i:], c.named)
 	}
 	return result
+}
+
+// setsEnvironment reports the variable that setEnv("NAME", value) and its like set, and whether the call is one of these.
+func (e *evaluator) setsEnvironment(c *invocation) bool {
+	if len(c.arguments) != 2 || e.isImported() || !table.MatchAny("set* put* append* write* export*", c.method()) {
+		return false
+	}
+	name, ok := c.argument(0).certain()
+	if !ok || name != strings.ToUpper(name) || !table.MatchAny("*env* *variable", c.name()) {
+		return false
+	}
+	e.report(name, e.node(name, c.argument(1), c.line))
+	return true
 }
 
 // lookups are the words in the names of functions that read a setting from outside and take a default.

@@ -23,6 +23,8 @@ type Source struct {
 	Prelude string
 	// Property, if set, gives the value of a name that the file does not define, or "".
 	Property func(name string) string
+	// Option, if set, gives the value that a NixOS module finds at a path below config, as in networking.domain, or "".
+	Option func(path string) string
 	// IsTelling, if set, picks the variables whose name stays with their value, as a key above it.
 	IsTelling func(name string) bool
 }

@@ -1,6 +1,10 @@
 package code
 
-import "strings"
+import (
+	"strings"
+
+	"trustmap/internal/table"
+)
 
 // languageFunction knows the functions with which one language's frameworks set, read and load settings.
 func (e *evaluator) languageFunction(c *invocation) (*value, bool) {
@@ -18,13 +22,26 @@ func (e *evaluator) languageFunction(c *invocation) (*value, bool) {
 		}
 		return exportsOf(e.module(name)), true
 	case Groovy, Kotlin:
-		name, ok := c.argument(0).certain()
-		if !ok || !strings.HasSuffix(c.method(), "property") || len(c.arguments) != 1 {
-			return nil, false
-		}
-		return e.read(c.scope, name, c.line), true
+		return e.gradleFunction(c)
 	}
 	return nil, false
+}
+
+// gradleFunction reads a project's properties, and the settings that Android compiles into an app.
+func (e *evaluator) gradleFunction(c *invocation) (*value, bool) {
+	if name, ok := c.argument(1).certain(); ok && table.MatchAny("buildconfigfield resvalue", c.method()) {
+		unquoted := e.mapTexts(c.argument(2), func(t text) (text, bool) {
+			t.text = strings.Trim(t.text, `"`)
+			return t, true
+		})
+		e.report(name, e.node(name, unquoted, c.line))
+		return unknown(), true
+	}
+	name, ok := c.argument(0).certain()
+	if !ok || !strings.HasSuffix(c.method(), "property") || len(c.arguments) != 1 {
+		return nil, false
+	}
+	return e.read(c.scope, name, c.line), true
 }
 
 // settingFunction reads PHP's define, and the set and fetch of Capistrano and Deployer.

@@ -149,6 +149,9 @@ func (e *evaluator) collect(items []*expression, s *scope) *value {
 
 // member looks a key up. If the key is not known, as in hosts[stage], each field is one arm.
 func (e *evaluator) member(owner, key *value, keySyntax *expression) *value {
+	if owner.option != "" {
+		return e.option(owner, key, keySyntax.line)
+	}
 	if !e.spend(len(owner.fields)*max(len(key.texts), 1)/lookupsPerStep) || len(owner.fields) == 0 {
 		return unknown()
 	}

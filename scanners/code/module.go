@@ -1,6 +1,10 @@
 package code
 
-import "trustmap/scanners/tree"
+import (
+	"strings"
+
+	"trustmap/scanners/tree"
+)
 
 // maxModules bounds the files that one file may draw on.
 const maxModules = 40
@@ -80,4 +84,21 @@ func clearLines(v *value) {
 		v.fields[i].line = 0
 		clearLines(v.fields[i].value)
 	}
+}
+
+// moduleConfig is the parameter in which a NixOS module gets what all the modules have set.
+const moduleConfig = "config"
+
+// option follows a key in that parameter.
+func (e *evaluator) option(owner, key *value, line int) *value {
+	name, ok := key.certain()
+	if !ok || e.Option == nil || !e.spend(len(owner.option)/bytesPerStep) {
+		return unknown()
+	}
+	path := owner.option + "." + name
+	setting := e.Option(strings.TrimPrefix(path, moduleConfig+"."))
+	if setting == "" {
+		return &value{option: path}
+	}
+	return literal(setting, line)
 }

@@ -77,6 +77,9 @@ func (e *evaluator) read(s *scope, name string, line int) *value {
 		return e.property(name, line)
 	}
 	stored := e.passedThrough(name, v.get())
+	if name == moduleConfig && e.Option != nil && v.how == imported && !stored.isCollection {
+		return &value{option: moduleConfig}
+	}
 	if len(stored.texts) == 0 || stored.isCollection {
 		return stored
 	}

@@ -115,6 +115,11 @@ func (p *parser) keywordStatement() (*expression, bool) {
 			return p.node(returnForm, "", p.unknown()), true
 		}
 		return p.node(returnForm, "", p.expression()), true
+	case t.is("yield") && p.language == Python && following.is("{"): // read as a call, since nothing here collects it
+		return p.node(callForm, "", p.node(nameForm, p.next().text), p.expression()), true
+	case t.is("yield") && p.language == Python && following.is("from"):
+		p.at += 2
+		return p.expression(), true
 	case t.isAny("throw raise assert"):
 		p.next()
 		p.expression()

@@ -16,6 +16,7 @@ type value struct {
 	function     *closure
 	calls        []*Call // the calls whose result it is
 	isPlaced     bool    // it is part of another value, and is reported there
+	option       string  // the path of the NixOS options that it stands for, with "config" at its start
 }
 
 // text is a string, a number or a truth value, with the arms of conditions that lead to it.

@@ -2,8 +2,12 @@ package formats
 
 import (
 	"path"
+	"regexp"
 	"strings"
+	"sync"
 
+	"trustmap/internal/table"
+	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
 	"trustmap/scanners/tree"
 )
@@ -34,6 +38,7 @@ func readBuild(r reader.Reader, build *tree.Node) {
 	r.Define(build.Get("options", "env"), "")
 	ignoreImagePaths(r, build.Get("substitutions"))
 	for step := range build.All("steps") {
+		takeProjects(r, step)
 		// A builder's image is named after the program that it runs, but for the SDK's, whose arguments start with it.
 		builder := step.Get("name")
 		program, _, _ := strings.Cut(path.Base(builder.String()), ":")
@@ -43,4 +48,32 @@ func readBuild(r reader.Reader, build *tree.Node) {
 		}
 	}
 	r.Walk(build.Under("gcp"), cloudBuild...)
+}
+
+var projectTest = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\$\{?PROJECT_ID\}?["']? [!=]?= ["']?([a-z0-9-]+)["']?(?:[ ;]|$)`)
+})
+
+// takeProjects reads the projects in which a step does something particular: those that its script compares the build's
+// own with, and those that a variable lists for its builder to compare.
+func takeProjects(r reader.Reader, step *tree.Node) {
+	for script := range step.All("args", "script") {
+		if !strings.Contains(script.Text, "PROJECT_ID") {
+			continue
+		}
+		for i, line := range strings.Split(script.Text, "\n") {
+			for _, match := range projectTest().FindAllStringSubmatch(line, -1) {
+				r.Take(tree.Leaf("", match[1], script.Line+i), reader.GCPProject, finding.Declares)
+			}
+		}
+	}
+	byKey := r.With(func(d *finding.Detail) { d.Basis = finding.ByKey })
+	for _, variable := range reader.Entries(step.Get("env")) {
+		if !table.MatchAny("PROJECTS PROJECT_IN", variable.Name) {
+			continue
+		}
+		for project := range strings.SplitSeq(variable.Text, ",") {
+			byKey.Take(tree.Leaf("", project, variable.Line), reader.GCPProject, finding.Uses)
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"path"
 	"strings"
 
 	"trustmap/internal/table"
@@ -17,7 +18,8 @@ var rails = &framework{
 	// Any gem's block may have config.hosts, so only the application's counts.
 	served: "**/application/config/hosts **/application/configure/config/hosts **/default_url_options/host " +
 		"**/config/asset_host **/action_controller/asset_host **/action_mailer/asset_host **/Sitemap/default_host",
-	allowed: "**/content_security_policy **/csp **/origins **/allowed_request_origins",
+	allowed:  "**/content_security_policy **/csp **/origins **/allowed_request_origins",
+	endpoint: "**/fog_credentials/endpoint **/fog_credentials/host **/aws_credentials/endpoint **/s3_options/endpoint",
 	rules: []rule{
 		publishes("**/fog_directory **/aws_bucket **/s3_credentials/bucket", s3),
 		uses("**/Redis/new/0 **/Elasticsearch/Client/new/0", reader.HostURL),
@@ -70,7 +72,24 @@ var phoenix = &framework{
 	runsLocally: true,
 	served:      "config/*/Endpoint/url/host config/*/Endpoint/static_url/host",
 	allowed:     "**/check_origin config/cors_plug/origin",
+	endpoint:    exAWSEndpoint,
 	rules:       []rule{uses("config/waffle/bucket config/arc/bucket", s3)},
+}
+
+const exAWSEndpoint = "config/ex_aws/s3/host config/ex_aws/host"
+
+// readPhoenix puts a file's buckets on the S3 service that the files for every environment give to ExAws.
+func readPhoenix(r reader.Reader) error {
+	if !strings.Contains(r.Text, "bucket") {
+		return phoenix.read(r)
+	}
+	for _, name := range []string{"config.exs", "runtime.exs"} {
+		file := path.Join(path.Dir(r.Path), name)
+		if program, err := code.Read(code.Source{Language: code.Elixir, Path: file, Text: r.Include(file)}); err == nil {
+			r = withEndpointAt(r, program.Tree, exAWSEndpoint)
+		}
+	}
+	return phoenix.read(r)
 }
 
 var mix = &framework{

@@ -60,6 +60,9 @@ func readDocument(r reader.Reader, document *tree.Node) {
 		readCloudFormation(r, document, document)
 	case azure.IsARM(document):
 		readARM(r, document)
+	case octoDNSZone(r, document) != "":
+		r.Format = "octoDNS"
+		readOctoDNS(r, document)
 	case isCloudBuild(document):
 		r.Format = "Cloud Build"
 		readBuild(r, document)

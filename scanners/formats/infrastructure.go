@@ -26,10 +26,8 @@ var infrastructure = &framework{
 
 // readInfrastructure reads the source files of such a project that use its library or hold its constants.
 func readInfrastructure(r reader.Reader) error {
-	for _, mark := range []string{"cdk", "CDK", "ulumi", "sst.", "sst/", "$app."} {
-		if strings.Contains(r.Text, mark) {
-			return infrastructure.read(r)
-		}
+	if containsAny(r.Text, "cdk", "CDK", "ulumi", "sst.", "sst/", "$app.") {
+		return infrastructure.read(r)
 	}
 	stem := strings.TrimSuffix(reader.Base(r.Path), path.Ext(r.Path))
 	isConstants := table.MatchAny("*config *constants *accounts *environments *stages dns domain domains", stem)

@@ -107,7 +107,16 @@ const notSettings = "*.test.* *.spec.* *.stories.* *.d.ts *.min.js test_* *_test
 
 func codeFormat(rows []Format, file string) *Format {
 	dir, name := path.Split(file)
-	place := path.Base(dir) + "/" + name
+	parent, _ := path.Split(strings.TrimSuffix(dir, "/"))
+	format, above := formatAt(rows, path.Base(dir), name), path.Base(parent)
+	if format == nil && table.MatchAny("config configs settings initializers", above) {
+		return formatAt(rows, above, name)
+	}
+	return format
+}
+
+func formatAt(rows []Format, folder, name string) *Format {
+	place := folder + "/" + name
 	for i := range rows {
 		if table.MatchAny(rows[i].Paths, place) && !table.MatchAny(notSettings, name) {
 			format := rows[i]
@@ -140,7 +149,7 @@ func ProjectsAmong(files []string) Projects {
 	for _, file := range files {
 		dir, name := path.Split(file)
 		switch name {
-		case "cdk.json", "cdktf.json", "Pulumi.yaml", "Pulumi.yml":
+		case "cdk.json", "cdktf.json", "cdk8s.yaml", "Pulumi.yaml", "Pulumi.yml":
 			projects.infrastructure[dir] = ""
 		case "sst.config.ts":
 			projects.infrastructure[dir+"infra/"], projects.infrastructure[dir+"stacks/"] = "", ""

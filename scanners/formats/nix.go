@@ -11,6 +11,7 @@ import (
 )
 
 var nix = &framework{
+	option: nixOption,
 	served: "**/virtualHosts/*/serverAliases **/virtualHosts/*/serverName **/virtualHosts/*/hostName **/networking/fqdn " +
 		"**/acme/certs/*/domain **/acme/certs/*/extraDomainNames",
 	rules: []rule{

@@ -22,7 +22,10 @@ type framework struct {
 	runsLocally bool
 	served      string // patterns of the hosts that the application answers on
 	allowed     string // patterns of allow-lists
+	endpoint    string // patterns of the address of an S3 service that does not stand beside its buckets
 	rules       []rule
+	// option gives the value of a NixOS option.
+	option func(r reader.Reader, path string) string
 	// more reads what patterns cannot say.
 	more func(reader.Reader, *code.Program)
 }
@@ -31,7 +34,7 @@ func (f *framework) read(r reader.Reader) error { return f.readWith(r, nil) }
 
 // readWith takes the values of names that the file does not define.
 func (f *framework) readWith(r reader.Reader, property func(name string) string) error {
-	program, err := code.Read(code.Source{
+	source := code.Source{
 		Language:  cmp.Or(f.language, code.LanguageOf(rendered(r.Path))),
 		Path:      r.Path,
 		Text:      r.Text,
@@ -39,10 +42,15 @@ func (f *framework) readWith(r reader.Reader, property func(name string) string)
 		Prelude:   f.prelude,
 		Property:  property,
 		IsTelling: isTellingVariable,
-	})
+	}
+	if f.option != nil {
+		source.Option = func(path string) string { return f.option(r, path) }
+	}
+	program, err := code.Read(source)
 	if err != nil {
 		return err
 	}
+	r = withEndpointAt(r, program.Tree, f.endpoint)
 	if f.runsLocally && (r.Env == finding.Development || r.Env == finding.Test || r.Env == finding.Local) {
 		r = r.AtMost(finding.Uses)
 	}
@@ -57,6 +65,18 @@ func (f *framework) readWith(r reader.Reader, property func(name string) string)
 	}
 	r.Walk(program.Tree)
 	return nil
+}
+
+// withEndpointAt takes an S3 service's address, which is unknown if the arms of a condition give several.
+func withEndpointAt(r reader.Reader, settings *tree.Node, patterns string) reader.Reader {
+	address := ""
+	for endpoint := range settings.All(strings.Fields(patterns)...) {
+		if address != "" && address != endpoint.Text {
+			return r.WithEndpoint(target.Unknown)
+		}
+		address = endpoint.Text
+	}
+	return r.WithEndpoint(address)
 }
 
 // isTellingVariable picks the names that say whose a value is, or on which cloud a bucket lies.

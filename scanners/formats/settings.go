@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"trustmap/internal/table"
+	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
 	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
@@ -100,9 +101,12 @@ func readINI(r reader.Reader) error {
 	})
 }
 
-// optionsOf finds a section's settings in any letter case.
+// optionsOf finds a section's settings in any letter case. In a section such as [staging], that is the environment.
 func optionsOf(section *tree.Node) vars.Lookup {
 	options := map[string][]vars.Value{}
+	if finding.EnvironmentNamed(section.Key) != "" {
+		options["environment"] = []vars.Value{{Text: section.Key}}
+	}
 	for _, setting := range section.Children {
 		options[strings.ToLower(setting.Key)] = []vars.Value{{Text: setting.Text}}
 	}

@@ -7,6 +7,10 @@ var programFormats = []Format{
 	{Name: "DVC", Paths: ".dvc/config", Read: readDVC},
 	{Name: "Vagrant", Paths: "vagrantfile", Read: vagrant.read},
 	{Name: "fastlane", Paths: "fastfile appfile matchfile", Read: fastlane.read},
+	{Name: "Rake", Paths: "rakefile *.rake *.cap", Read: readRake},
+	{Name: "dbt", Paths: "profiles.yml profiles.yaml", Read: readDBTProfiles},
+	{Name: "Bazel", Paths: "*.bazelrc", Read: short(readLooseScript)},
+	{Name: "a DNS zone", Paths: "*.zone zones/db.* bind/db.*", Read: short(readZone)},
 	{Name: "a gemspec", Paths: "*.gemspec", Read: gemspec.read},
 	{Name: "Caddy", Paths: "caddyfile caddyfile.* caddyfile-* *.caddy *.caddyfile", Read: short(readCaddy)},
 	{Name: "HAProxy", Paths: "haproxy*.cfg haproxy*.conf haproxy/*.cfg", Read: short(readHAProxy)},
@@ -15,19 +19,23 @@ var programFormats = []Format{
 
 // codeFormats are configuration in programming languages, by the file's ending. Their paths are the name of the folder
 // right above a file ("." for the root), a slash, and the file's name. Letter case counts, since a folder Config holds
-// classes. The first that fits reads a file; any other source code is left unread.
+// classes. A sub-folder of settings counts as the folder above it.
+// The first that fits reads a file; any other source code is left unread.
 var codeFormats = map[string][]Format{
 	".rb": {
 		{Name: "Capistrano", Paths: "config/deploy.rb deploy/*.rb", Read: capistrano.read},
 		{Name: "Rails", Paths: "environments/*.rb initializers/*.rb config/application.rb config/sitemap.rb", Read: rails.read},
+		{Name: "Chef", Paths: "attributes/*.rb", Read: new(framework).read},
 	},
 	".py": {
 		{Name: "Fabric", Paths: "*/fabfile.py fabfile/*.py", Read: fabric.read},
 		{Name: "Python settings", Paths: pythonSettings, Read: django.read},
+		{Name: "manifests in Python", Paths: pythonManifests, Read: readPythonManifests},
+		{Name: "a build script", Paths: buildScripts + " ./tasks.py", Read: buildScript.read},
 	},
 	".exs": {
 		{Name: "Mix", Paths: "*/mix.exs", Read: mix.read},
-		{Name: "Phoenix", Paths: "config/*.exs", Read: phoenix.read},
+		{Name: "Phoenix", Paths: "config/*.exs", Read: readPhoenix},
 	},
 	".php": {
 		{Name: "Deployer", Paths: "*/deploy.php deploy/*.php", Read: deployer.read},
@@ -41,11 +49,16 @@ var codeFormats = map[string][]Format{
 
 const (
 	pythonSettings = "*/settings.py */settings_*.py */*_settings.py settings/*.py */config.py config/*.py */config_*.py " +
-		"*/*.conf.py */jupyterhub_config.py */superset_config.py */webserver_config.py */pelicanconf.py */publishconf.py"
+		"*/configuration.py */*.conf.py */jupyterhub_config.py */superset_config.py */webserver_config.py " +
+		"conf/*.py */app_config.py */pelicanconf.py */publishconf.py"
 	phpSettings = "config/*.php autoload/*.global.php autoload/global.php environments/*.php packages/*.php */wp-config*.php " +
 		"*/settings.php */settings.*.php */*.settings.php */LocalSettings*.php */config.php */config.*.php Config/App.php"
 	javaScriptSettings = "*/*.config.* */config.* config/* configs/* environments/* */environment.* " +
-		"*/env.* ./settings.* */.releaserc.*"
+		"*/env.* ./settings.* */.releaserc.* */configuration.* configuration/* */app-config.* */appConfig.* " +
+		"*/proxy.conf.* ./serverless.* settings/prod* settings/staging.*"
+	pythonManifests = "k8s/*.py kubernetes/*.py manifests/*.py charts/*.py apps/*.py"
+	buildScripts    = "bin/*build* bin/*deploy* scripts/*build* scripts/*deploy* scripts/*publish* scripts/*release* " +
+		"scripts/*upload* scripts/*-env.* ./deploy.* deploy/*"
 )
 
 var javaScriptFormats = []Format{
@@ -59,6 +72,7 @@ var javaScriptFormats = []Format{
 	{Name: "VitePress", Paths: ".vitepress/config.*", Read: javaScript("exports/sitemap/hostname")},
 	{Name: "PM2", Paths: "*/ecosystem*.config.* */pm2.config.*", Read: javaScript("exports/deploy/*/host")},
 	{Name: "JavaScript settings", Paths: javaScriptSettings, Read: javaScript("")},
+	{Name: "a build script", Paths: buildScripts + " */gulpfile.* */Gruntfile.*", Read: buildScript.read},
 }
 
 // These are known by what lies around them, which locate.go finds out.

@@ -49,7 +49,7 @@ func (r *Reader) moveToEndpoint(f *finding.Finding) {
 	case "storage.googleapis.com":
 		scheme = "gs"
 	case target.Unknown:
-		f.Role = finding.Mentions
+		scheme, f.Role = f.Scheme(), finding.Mentions
 	default:
 		f.Endpoint = r.endpoint
 	}

@@ -12,10 +12,10 @@ import (
 
 // What the providers call the parts of a DNS record.
 const (
-	recordNames      = "name subdomain"
+	recordNames      = "name subdomain hostname fqdn"
 	recordTypes      = "type fieldtype record_type"
 	recordZones      = "zone_id zone zone_name managed_zone domain domain_id dns_zone"
-	recordValues     = "records record rrdatas value values content data target"
+	recordValues     = "records record rrdatas value values content data target address"
 	recordAttributes = recordNames + " " + recordTypes + " " + recordZones + " " + recordValues
 )
 
@@ -26,12 +26,15 @@ const mailAndProofs = "*.outlook.com *.lync.com *.microsoftonline-p.net *.manage
 
 func isRecordType(blockType string) bool {
 	isResource := !strings.Contains(blockType, ".")
-	return isResource && table.MatchAny("*_record *_record_set *_recordset* *_rrset", blockType)
+	return isResource && table.MatchAny("*_record *_domain_records *_record_set *_recordset* *_rrset", blockType)
 }
 
 // readRecord reads a DNS record. Its name is the team's; what it points to, for mail above all, is often a vendor's.
 func readRecord(r reader.Reader, record view, blockType string) {
 	name, zone := record.first(recordNames), record.first(recordZones)
+	if name == nil && zone != nil {
+		readRecordsIn(r, record, zone, blockType)
+	}
 	if name == nil || !isService(record, blockType) {
 		return
 	}
@@ -44,6 +47,16 @@ func readRecord(r reader.Reader, record view, blockType string) {
 		tenant := target.FromHost(value.Text, "")
 		if tenant.Valid() && tenant.Identity().Platform != nil && tenant.Refusal() == "" {
 			withParty(r, record.parties[value]).Found(tenant, finding.Fetches, value.Line)
+		}
+	}
+}
+
+// readRecordsIn reads a resource that holds all the records of a zone, each in a block.
+func readRecordsIn(r reader.Reader, all view, zone *tree.Node, blockType string) {
+	for record := range all.All("record", "records") {
+		if record.Get("name") != nil || record.Get("hostname") != nil {
+			record.Children = append(record.Children, zone)
+			readRecord(r, view{record, all.parties}, blockType)
 		}
 	}
 }
