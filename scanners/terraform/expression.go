@@ -29,6 +29,13 @@ func (a *attribute) literal() (string, bool) {
 	return text, isQuoted && !strings.ContainsAny(text, `"\$%`)
 }
 
+func unquote(source string) (text string, isQuoted bool) {
+	if len(source) < 2 || source[0] != '"' || source[len(source)-1] != '"' {
+		return "", false
+	}
+	return source[1 : len(source)-1], true
+}
+
 // expression parses an attribute once.
 func (a *attribute) expression(j *job) *expression {
 	if a.parsed == nil {
@@ -39,12 +46,12 @@ func (a *attribute) expression(j *job) *expression {
 
 // parse returns an unknown value for an expression that does not parse, and lists its file as skipped.
 func (a *attribute) parse() hclsyntax.Expression {
-	if plain, ok := parsePlain(a.source, a.line); ok {
-		return plain
-	}
 	if len(a.source) > maxExpression {
 		a.file.Skip(errLongExpression)
 		return unknownSyntax()
+	}
+	if plain, ok := parsePlain(a.source, a.line); ok {
+		return plain
 	}
 	parsed, problems := hclsyntax.ParseExpression([]byte(a.source+"\n"), "", hcl.Pos{Line: a.line, Column: 1})
 	if !problems.HasErrors() {
@@ -54,6 +61,15 @@ func (a *attribute) parse() hclsyntax.Expression {
 		a.file.Skip(tree.Invalid(a.line, "HCL"))
 	}
 	return unknownSyntax()
+}
+
+// parseTemplate parses the text of a template's file.
+func parseTemplate(text string) (hclsyntax.Expression, bool) {
+	if plain, ok := parsePlainTemplate(text, 1); ok {
+		return plain, true
+	}
+	parsed, problems := hclsyntax.ParseTemplate([]byte(text), "", hcl.InitialPos)
+	return parsed, !problems.HasErrors()
 }
 
 func unknownSyntax() hclsyntax.Expression { return &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal} }

@@ -92,8 +92,8 @@ func (s *scope) templateFile(args []cty.Value) (cty.Value, error) {
 	if source == "" || checkTemplate(source) != nil || s.chain > maxChain {
 		return giveUp(args)
 	}
-	syntax, problems := hclsyntax.ParseTemplate([]byte(source), "", hcl.InitialPos)
-	if problems.HasErrors() {
+	syntax, ok := parseTemplate(source)
+	if !ok {
 		return giveUp(args)
 	}
 	s.chain += maxChain / maxCalls

@@ -49,6 +49,9 @@ type size struct{ weight, elements, widest int }
 func measure(value cty.Value) size {
 	var s size
 	s.add(value)
+	if s.weight > maxValue { // how far the count got hangs on the order of a map
+		return size{weight: maxValue + 1, elements: maxValue / elementWeight, widest: maxValue / elementWeight}
+	}
 	return s
 }
 
@@ -64,7 +67,7 @@ func (s *size) add(value cty.Value) {
 		return
 	}
 	s.widest = max(s.widest, value.LengthInt())
-	for _, element := range value.Elements() {
+	for _, element := range unordered(value) {
 		s.add(element)
 		if s.weight > maxValue {
 			return

@@ -1,6 +1,8 @@
 package terraform
 
 import (
+	"iter"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"trustmap/scanners/finding"
@@ -69,8 +71,8 @@ func hasOthersKey(value cty.Value) bool {
 	if !isCollection(value) {
 		return false
 	}
-	for key, element := range value.Elements() {
-		if hasKeys(value) && isOthers(key.AsString(), element) || hasOthersKey(element) {
+	for key, element := range unordered(value) {
+		if key != "" && isOthers(key, element) || hasOthersKey(element) {
 			return true
 		}
 	}
@@ -93,6 +95,29 @@ func lastKey(path cty.Path) string {
 // isCollection reports whether an unmarked value has elements to go through.
 func isCollection(value cty.Value) bool {
 	return value.IsKnown() && !value.IsNull() && value.CanIterateElements()
+}
+
+// unordered yields a collection's elements, each with its key or else "". It spares an object the sorting of its keys.
+func unordered(collection cty.Value) iter.Seq2[string, cty.Value] {
+	return func(yield func(string, cty.Value) bool) {
+		if collection.Type().IsObjectType() {
+			for name := range collection.Type().AttributeTypes() {
+				if !yield(name, collection.GetAttr(name)) {
+					return
+				}
+			}
+			return
+		}
+		for elements := collection.ElementIterator(); elements.Next(); {
+			key, element := elements.Element()
+			if !hasKeys(collection) {
+				key = cty.DynamicVal
+			}
+			if !yield(textOf(key), element) {
+				return
+			}
+		}
+	}
 }
 
 func hasKeys(value cty.Value) bool { return value.Type().IsMapType() || value.Type().IsObjectType() }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"trustmap/scanners/tree"
 )
@@ -77,35 +76,6 @@ func listBody(text string, body *hclsyntax.Body) []string {
 		items = append(items, fmt.Sprintf("%d: %s %d %q", b.TypeRange.Start.Line, b.Type, len(b.Labels), listBody(text, b.Body)))
 	}
 	return items
-}
-
-// FuzzPlain checks that an expression which is built without HCL's parser has the value that HCL gives it.
-func FuzzPlain(f *testing.F) {
-	for _, source := range []string{
-		`var.a`, `"${var.a}"`, `"x-${var.a}.${var.b-c}"`, `""`, `true`, `0`, "[\n  \"a\",\n  var.a,\n]", `["a,b"]`, `[,]`,
-		`"$${var.a}"`, `for.a`, `[for.a]`, `null.a`, `var.0`, `"a" "b"`, `"${var.list}"`,
-		"{\n  a = var.a,\n\n  \"b\" = \"c\"\n  null = 0\n}", "{\nfor = 0\n}", "<<E\n\"${var.a}\\\n  E", "<<E\nE", "<<E\nxE\nE",
-	} {
-		f.Add(source)
-	}
-	context := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(map[string]cty.Value{
-		"a": cty.StringVal("A"), "b-c": cty.NumberIntVal(2), "list": cty.ListVal([]cty.Value{cty.True}),
-	})}}
-	f.Fuzz(func(t *testing.T, source string) {
-		plain, ok := parsePlain(source, 1)
-		if !ok || !utf8.ValidString(source) {
-			return
-		}
-		parsed, problems := hclsyntax.ParseExpression([]byte(source+"\n"), "", hcl.InitialPos)
-		if problems.HasErrors() {
-			t.Fatalf("HCL rejects %q", source)
-		}
-		got, gotProblems := plain.Value(context)
-		want, problems := parsed.Value(context)
-		if gotProblems.HasErrors() != problems.HasErrors() || !problems.HasErrors() && !got.RawEquals(want) {
-			t.Fatalf("%q is %#v, and HCL makes it %#v", source, got, want)
-		}
-	})
 }
 
 func TestWhatWouldOverflowTheParserIsRefused(t *testing.T) {

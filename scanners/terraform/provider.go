@@ -4,6 +4,9 @@ import (
 	"strings"
 )
 
+// maxProviders is the length of the longest list of providers that is looked through.
+const maxProviders = 8000
+
 // providerName returns the provider's configuration that a block is, or is made with: aws, or aws.europe for an alias.
 func providerName(b *block) string {
 	switch b.kind {
@@ -26,7 +29,7 @@ func providerName(b *block) string {
 // passedProvider returns the caller's name for a provider of the module that a block calls.
 func passedProvider(call *block, name string) string {
 	providers := call.attribute("providers")
-	if providers == nil || len(providers.source) > maxPlain {
+	if providers == nil || len(providers.source) > maxProviders {
 		return name
 	}
 	isBetweenPairs := func(c rune) bool { return c == '\n' || c == ',' || c == '{' || c == '}' }

@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"math/big"
 	"strconv"
 	"strings"
 
@@ -90,9 +91,18 @@ func scalarText(value cty.Value) string {
 	case value.Type() == cty.String:
 		return value.AsString()
 	case value.Type() == cty.Number:
-		return value.AsBigFloat().Text('f', -1)
+		return numberText(value.AsBigFloat())
 	case value.Type() == cty.Bool:
 		return strconv.FormatBool(value.True())
 	}
 	return target.Unknown
+}
+
+// numberText spares whole numbers the search for the shortest decimal, which is slow at HCL's precision.
+func numberText(number *big.Float) string {
+	whole, accuracy := number.Int64()
+	if number.IsInt() && accuracy == big.Exact {
+		return strconv.FormatInt(whole, 10)
+	}
+	return number.Text('f', -1)
 }
