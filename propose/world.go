@@ -32,13 +32,10 @@ var (
 //go:embed ordinary.txt
 var ordinaryTable string
 
-// isOrdinary reports whether a word, or its singular, is everyday English. The table is searched as it lies, since few
-// words are looked up.
-func isOrdinary(word string) bool {
-	return isListed(word) || isListed(strings.TrimSuffix(word, "s"))
-}
+var ordinaryWords = table.Section(ordinaryTable, "ordinary")
 
-func isListed(word string) bool { return strings.Contains(ordinaryTable, " "+word+" ") }
+// isOrdinary reports whether a word, or its singular, is everyday English.
+func isOrdinary(word string) bool { return ordinaryWords().Has(word, strings.TrimSuffix(word, "s")) }
 
 // isVendors also holds for an open-source project's site, unless the org is named after that project.
 func (e *estate) isVendors(s *subject) bool {
