@@ -4,15 +4,11 @@ package scanners
 
 import (
 	"cmp"
-	"errors"
 	"path"
-	"runtime"
 	"slices"
-	"sync"
 
 	"trustmap/internal/table"
 	"trustmap/scanners/finding"
-	"trustmap/scanners/formats"
 	"trustmap/scanners/git"
 	"trustmap/scanners/reader"
 )
@@ -40,79 +36,18 @@ func Scan(repository *git.Repository) *finding.Scan {
 	})
 	repo := reader.NewRepo(repository.Root, result.Origin(), files)
 	jobs := plan(files)
-	run(repo, jobs)
+	run(repo, jobs, scanLimit)
 	readAbout(repo, result)
 	result.Skipped = append(result.Skipped, unreadable...)
 	for _, file := range files {
-		if facts := finding.FactsOf("file:" + reader.Base(file)); facts != nil && repo.Purpose(file) == finding.Configuration {
+		facts := finding.FactsOf("file:" + reader.Base(file))
+		if facts != nil && repo.Purpose(file) == finding.Configuration {
 			result.Facts = append(result.Facts, facts...)
 		}
 	}
 	collect(result, jobs)
 	redactNames(result)
 	return result
-}
-
-// job is one file, or one folder of a format whose unit is the folder.
-type job struct {
-	format  *formats.Format
-	file    string
-	out     reader.Output
-	senders []string
-}
-
-func run(repo *reader.Repo, jobs []job) {
-	queue := make(chan *job, len(jobs))
-	for i := range jobs {
-		queue <- &jobs[i]
-	}
-	close(queue)
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for j := range queue {
-				j.guarded(repo, j.format.Name, j.read)
-			}
-		})
-	}
-	workers.Wait()
-}
-
-var errCrashed = errors.New("its parser crashed; please report this")
-
-// largeFile lets one large file be parsed at a time, so that memory does not grow with the number of cores.
-var largeFile sync.Mutex
-
-// guarded turns a panic in one file's parser into a skipped file.
-func (j *job) guarded(repo *reader.Repo, format string, read func(reader.Reader)) {
-	r := reader.New(repo, &j.out, format, j.file)
-	defer func() {
-		if recover() != nil { // the panic's value may quote the file
-			r.Skip(errCrashed)
-		}
-		j.out.Close()
-	}()
-	read(r)
-}
-
-func (j *job) read(r reader.Reader) {
-	if j.format.Self != nil {
-		j.format.Self(r)
-		return
-	}
-	if j.format.Unless != nil && j.format.Unless(r) || !r.Load() {
-		return
-	}
-	if r.Purpose <= finding.Template {
-		j.senders = sendersIn(r.Text)
-	}
-	if len(r.Text) > 1<<20 {
-		largeFile.Lock()
-		defer largeFile.Unlock()
-	}
-	if err := j.format.Read(r); err != nil {
-		r.Skip(err)
-	}
 }
 
 func collect(result *finding.Scan, jobs []job) {
@@ -129,19 +64,26 @@ func collect(result *finding.Scan, jobs []job) {
 		// A module that is called has been read with its callers' arguments, which replace its defaults.
 		if !jobs[i].format.Folder || !called[path.Dir(jobs[i].file)] {
 			result.Findings = append(result.Findings, out.Findings...)
+			result.Spaces = append(result.Spaces, out.Spaces...)
+			result.Facts = append(result.Facts, out.Facts...)
 		}
-		result.Spaces = append(result.Spaces, out.Spaces...)
 		result.Contacts = append(result.Contacts, jobs[i].senders...)
-		result.Facts = append(result.Facts, out.Facts...)
 		result.Skipped = append(result.Skipped, out.Skipped...)
 		result.Inputs = append(result.Inputs, out.Inputs...)
 		result.Manifests = append(result.Manifests, out.Manifests...)
 		*out = reader.Output{}
 	}
 	result.Findings = settleClouds(result.Findings)
+	tidy(result)
+}
+
+// tidy sorts the lists that several jobs add to, and leaves each item once.
+func tidy(result *finding.Scan) {
 	slices.Sort(result.Inputs)
 	result.Inputs = slices.Compact(result.Inputs)
-	slices.SortFunc(result.Facts, func(a, b finding.Fact) int { return cmp.Or(cmp.Compare(a.Topic, b.Topic), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(result.Facts, func(a, b finding.Fact) int {
+		return cmp.Or(cmp.Compare(a.Topic, b.Topic), cmp.Compare(a.Name, b.Name))
+	})
 	result.Facts = slices.Compact(result.Facts)
 	slices.SortFunc(result.Skipped, func(a, b finding.Skipped) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Reason, b.Reason))

@@ -80,7 +80,7 @@ func TestBombsEndAndTheScanGoesOn(t *testing.T) {
 func TestAPanicIsASkippedFile(t *testing.T) {
 	dir := scratch.Repository(t, map[string]string{"a": "hunter2"})
 	jobs := []job{{file: "a", format: &formats.Format{Read: func(r reader.Reader) error { panic(r.Text) }}}}
-	run(reader.NewRepo(dir, new(finding.Scan).Origin(), []string{"a"}), jobs)
+	run(reader.NewRepo(dir, new(finding.Scan).Origin(), []string{"a"}), jobs, scanLimit)
 	if want := []finding.Skipped{{File: "a", Reason: errCrashed.Error()}}; !slices.Equal(jobs[0].out.Skipped, want) {
 		t.Errorf("skipped %v", jobs[0].out.Skipped)
 	}

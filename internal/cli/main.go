@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"runtime"
 	"runtime/debug"
 
 	"trustmap/internal/cli/screen"
@@ -41,11 +40,7 @@ func withHint(err error, hint string) error { return &failure{err, exitFailed, h
 
 // Main runs a command line and returns the exit code.
 func Main(args []string) int {
-	// Parsers make much short-lived garbage. This block is never touched, so it takes no memory, but the collector
-	// counts it and so runs far less often on a small heap.
-	ballast := make([]byte, 16<<20)
-	defer runtime.KeepAlive(ballast)
-
+	collectLate()
 	c := newConsole()
 	app := newApp(c)
 	args, err := flagsFirst(app, args)

@@ -31,48 +31,66 @@ type Format struct {
 // All lists the formats. The first whose paths fit a file reads it.
 var All = slices.Concat(terraformFormats, cloudFormats, toolFormats, programFormats, generalFormats)
 
+// pattern is one of a format's paths.
 type pattern struct {
 	folder, name string
+	start, end   string // of the name, before its first star and after its last
+	rank         int    // among all patterns
 	format       *Format
 }
 
-// patterns holds, by a file's ending, the patterns that a file with that ending can fit.
+// patterns holds the patterns by the ending that they need. Those that fit several endings are under anyEnding.
 var patterns = sync.OnceValue(func() map[string][]pattern {
-	var all []pattern
-	byEnding := map[string][]pattern{"": nil}
+	byEnding, rank := map[string][]pattern{}, 0
 	for i := range All {
 		for text := range strings.FieldsSeq(All[i].Paths) {
 			folder, name := path.Split(text)
-			all = append(all, pattern{"/" + folder, name, &All[i]})
-			byEnding[path.Ext(name)] = nil
-		}
-	}
-	for ending := range byEnding {
-		for _, p := range all {
-			if own := path.Ext(p.name); own == ending || strings.Contains(own, "*") || strings.HasSuffix(p.name, "*") {
-				byEnding[ending] = append(byEnding[ending], p)
-			}
+			p := pattern{"/" + folder, name, table.Before(name, "*"), name[strings.LastIndexByte(name, '*')+1:], rank, &All[i]}
+			byEnding[p.ending()] = append(byEnding[p.ending()], p)
+			rank++
 		}
 	}
 	return byEnding
 })
 
-// For returns the format of a file, or nil if it is not configuration.
-func For(file string) *Format {
-	file = "/" + strings.ToLower(file)
-	name := path.Base(file)
-	ending := path.Ext(name)
-	if notConfiguration.Has(ending) {
-		return nil
+const anyEnding = "*"
+
+func (p *pattern) ending() string {
+	switch {
+	case p.name == anyFile:
+		return ""
+	case p.end == p.name || strings.Contains(p.end, "."):
+		return path.Ext(p.end)
 	}
-	candidates, known := patterns()[ending]
-	if !known {
-		candidates = patterns()[""]
-	}
-	for _, p := range candidates {
-		if table.Match(p.name, name) && strings.Contains(file, p.folder) && (p.name != "*" || ending == "") && !isGenerated(name) {
-			return p.format
+	return anyEnding
+}
+
+// firstFit returns the first pattern that fits a file, or nil.
+func firstFit(candidates []pattern, file, name string) *pattern {
+	for i := range candidates {
+		p := &candidates[i]
+		mayFit := strings.HasSuffix(name, p.end) && strings.HasPrefix(name, p.start)
+		if mayFit && table.Match(p.name, name) && strings.Contains(file, p.folder) {
+			return p
 		}
 	}
 	return nil
+}
+
+// For returns the format of a file, or nil if it is not configuration.
+func For(file string) *Format {
+	if notConfiguration.Has(strings.ToLower(path.Ext(file))) {
+		return nil
+	}
+	file = "/" + strings.ToLower(file)
+	name := path.Base(file)
+	best := firstFit(patterns()[path.Ext(name)], file, name)
+	other := firstFit(patterns()[anyEnding], file, name)
+	if best == nil || other != nil && other.rank < best.rank {
+		best = other
+	}
+	if best == nil || isGenerated(name) {
+		return nil
+	}
+	return best.format
 }

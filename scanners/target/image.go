@@ -3,8 +3,6 @@ package target
 import (
 	"strings"
 
-	"github.com/distribution/reference"
-
 	"trustmap/internal/table"
 )
 
@@ -26,10 +24,13 @@ func FromImage(text string) Target {
 		}
 		return registry
 	}
-	ref, err := reference.ParseNormalizedNamed(strings.ReplaceAll(table.Before(text, ":@"), Unknown, "x"))
+	if !hasSlash {
+		first, rest = "library", text
+	}
 	// Docker Hub has exactly two levels; a deeper name belongs to a registry that is given elsewhere.
-	if err != nil || strings.Count(reference.Path(ref), "/") != 1 {
+	image := strings.ReplaceAll(table.Before(rest, ":@"), Unknown, "x")
+	if first == "localhost" || !spelledWith(first, "-_") || !spelledWith(image, "-_.") {
 		return Target{}
 	}
-	return FromHost(reference.Domain(ref), reference.Path(ref))
+	return FromHost("docker.io", first+"/"+image)
 }

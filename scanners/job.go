@@ -1,0 +1,128 @@
+package scanners
+
+import (
+	"errors"
+	"runtime"
+	"sync"
+	"time"
+
+	"trustmap/scanners/finding"
+	"trustmap/scanners/formats"
+	"trustmap/scanners/reader"
+)
+
+// job is one file, or one folder of a format whose unit is the folder.
+type job struct {
+	format  *formats.Format
+	file    string
+	out     reader.Output
+	senders []string // the domains from which the file sends mail
+	isDone  bool
+}
+
+// limit bounds a whole scan, since many files that each keep their own bounds can still be too much together.
+type limit struct {
+	findings int
+	time     time.Duration
+}
+
+var scanLimit = limit{findings: 150_000, time: 20 * time.Second}
+
+var (
+	errScanFull = errors.New("not read: the repository names targets in over 150,000 places")
+	errScanSlow = errors.New("not read: the repository's files took over 20 seconds")
+	errCrashed  = errors.New("its parser crashed; please report this")
+)
+
+// run does the jobs on all cores, and lists those past the limit as skipped.
+func run(repo *reader.Repo, jobs []job, most limit) {
+	q := &queue{jobs: jobs, room: most.findings, deadline: time.Now().Add(most.time)}
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for j := q.next(nil); j != nil; j = q.next(j) {
+				j.guarded(repo, j.format.Name, j.read)
+			}
+		})
+	}
+	workers.Wait()
+	// The jobs are counted again in their order, so that the same ones are skipped however the workers took turns.
+	room := most.findings
+	for i := range jobs {
+		j := &jobs[i]
+		switch {
+		case len(j.out.Findings) > room:
+			j.giveUp(errScanFull)
+			room = -1
+		case !j.isDone:
+			j.giveUp(errScanSlow)
+		default:
+			room -= len(j.out.Findings)
+		}
+	}
+}
+
+// queue hands out jobs in their order, until there is no more room or time.
+type queue struct {
+	mutex    sync.Mutex
+	jobs     []job
+	room     int
+	deadline time.Time
+}
+
+// next takes back a job that is done, if any, and returns another or nil.
+func (q *queue) next(done *job) *job {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if done != nil {
+		done.isDone = true
+		q.room -= len(done.out.Findings)
+	}
+	if len(q.jobs) == 0 || q.room < 0 || time.Now().After(q.deadline) {
+		return nil
+	}
+	next := &q.jobs[0]
+	q.jobs = q.jobs[1:]
+	return next
+}
+
+func (j *job) giveUp(reason error) {
+	j.out = reader.Output{Skipped: []finding.Skipped{{File: j.file, Reason: reason.Error()}}}
+	j.senders = nil
+}
+
+// largeFile lets one large file be parsed at a time, so that memory does not grow with the number of cores.
+var largeFile sync.Mutex
+
+// guarded turns a panic in one file's parser into a skipped file.
+func (j *job) guarded(repo *reader.Repo, format string, read func(reader.Reader)) {
+	r := reader.New(repo, &j.out, format, j.file)
+	defer func() {
+		if recover() != nil { // the panic's value may quote the file
+			r.Skip(errCrashed)
+		}
+		j.out.Close()
+	}()
+	read(r)
+}
+
+func (j *job) read(r reader.Reader) {
+	if j.format.Self != nil {
+		j.format.Self(r)
+		return
+	}
+	if j.format.Unless != nil && j.format.Unless(r) || !r.Load() {
+		return
+	}
+	if r.Purpose <= finding.Template {
+		j.senders = sendersIn(r.Text)
+	}
+	if len(r.Text) > 1<<20 {
+		largeFile.Lock()
+		defer largeFile.Unlock()
+	}
+	if err := j.format.Read(r); err != nil {
+		r.Skip(err)
+	}
+}
+
