@@ -41,10 +41,12 @@ func originOf(name, earlier string) string {
 	return name + "." + earlier
 }
 
-func isAddressType(kind string) bool { return table.MatchAny("A AAAA CNAME ALIAS", kind) }
+func isAddressType(kind string) bool { return table.MatchAny("A AAAA CNAME ALIAS", strings.ToUpper(kind)) }
 
 func takeZoneRecord(r reader.Reader, zone string, label *tree.Node, value string) {
-	if strings.Contains(label.Text, "_") { // a proof for some service
+	isProof := strings.Contains(label.Text, "_") // for some service
+	isBlocked := value == "*." || table.MatchAny(". rpz-* 0.0.0.0 127.0.0.* :: ::1", value)
+	if isProof || isBlocked {
 		return
 	}
 	address, err := netip.ParseAddr(value)
