@@ -32,7 +32,9 @@ type estate struct {
 type holding struct {
 	Holding
 	estate    *estate
-	label     string     // the part of its name that its owner chose
+	label     string // the part of its name that its owner chose
+	own       name
+	spellings []string
 	isZone    bool       // it lies below a registrable domain, which may be someone else's
 	subjects  []*subject // those of the repositories that teach
 	isVendors bool
@@ -41,6 +43,12 @@ type holding struct {
 	source       *holding // the one that was proven before it, and lends it a name
 	proof        []*sign  // those that make it the team's, if it is
 	isProvenHere bool     // by the files alone, without an answer or a memory
+}
+
+func newHolding(key Holding, label string) *holding {
+	h := &holding{Holding: key, label: label}
+	h.own, h.spellings = namesOf(key, label)
+	return h
 }
 
 func newEstate(org target.Target) *estate {
@@ -92,7 +100,8 @@ func identityOf(host string) target.Identity {
 func (e *estate) holdingOf(kind HoldingKind, name, label string) *holding {
 	key := Holding{e.org.Name, kind, name}
 	if e.byKey[key] == nil {
-		e.byKey[key] = &holding{Holding: key, estate: e, label: label}
+		e.byKey[key] = newHolding(key, label)
+		e.byKey[key].estate = e
 		e.holdings = append(e.holdings, e.byKey[key])
 	}
 	return e.byKey[key]

@@ -72,7 +72,9 @@ func (t *Team) learn(trials []*trial) {
 		h.isProvenHere = h.proof != nil
 	}
 	e.answers, e.remembered = answers, remembered
-	e.spread()
+	if len(answers)+len(remembered) > 0 {
+		e.spread()
+	}
 }
 
 // awaitsAuthors reports whether history could settle a question, since reading it takes time.
@@ -152,6 +154,7 @@ func (tr *trial) judge() Judgement {
 	if tr.home.Valid() {
 		owner = OwnerOf(tr.home)
 	}
+	result.Targets = make([]Target, 0, len(tr.subjects))
 	proves := map[*holding]bool{}
 	for _, s := range tr.subjects {
 		judged := s.describe(tr.rule(s), owner)

@@ -43,12 +43,14 @@ func spellingsOf(owner string) []string {
 	return spellings
 }
 
-// spellings returns the ways to read a holding's name: acme.io is acme and acmeio, and sports.gouv.fr also sportsgouv.
-func (h *holding) spellings() []string {
+// namesOf returns a holding's name without environments, and the ways to spell it: acme.io is acme and acmeio, and
+// sports.gouv.fr also sportsgouv.
+func namesOf(h Holding, label string) (own name, spellings []string) {
+	own = nameOf(strings.Join(withoutEnvironment(label), "-"))
 	if h.Kind != DomainHolding {
-		return []string{joined(h.label)}
+		return own, []string{joined(label)}
 	}
-	return []string{joined(h.label), joined(h.Name), joined(strings.TrimSuffix(h.Name, path.Ext(h.Name)))}
+	return own, []string{joined(label), joined(h.Name), joined(strings.TrimSuffix(h.Name, path.Ext(h.Name)))}
 }
 
 func isOrgsName(h *holding) bool {
@@ -60,7 +62,7 @@ func isOrgsName(h *holding) bool {
 	case h.isOnForge(): // there, acme-inc and acme are two parties
 		return h.estate.owners.Has(h.label)
 	}
-	return slices.ContainsFunc(h.spellings(), func(spelling string) bool {
+	return slices.ContainsFunc(h.spellings, func(spelling string) bool {
 		return h.estate.spellings.Has(spelling) && isDistinctive(spelling)
 	})
 }
@@ -83,11 +85,11 @@ func isInUse(s *subject) bool {
 	return s.has(finding.Fetches, isNotOthers)
 }
 
-func (h *holding) namesake() *holding { return h.estate.proven[h.lentName()] }
+func (h *holding) namesake() *holding { return h.estate.proven[h.own.whole] }
 
 // lender returns the proven holding whose name this one's is, or goes on from.
 func (h *holding) lender() *holding {
-	own := h.lentName()
+	own := h.own.whole
 	for end := len(own); end >= shortestPart; end-- {
 		if lender := h.estate.proven[own[:end]]; lender != nil {
 			return lender
@@ -96,11 +98,9 @@ func (h *holding) lender() *holding {
 	return h.namesake()
 }
 
-func (h *holding) lentName() string { return strings.Join(withoutEnvironment(h.label), "") }
-
 // learnName lets a proven holding lend its name to others.
 func (e *estate) learnName(h *holding) {
-	label := h.lentName()
+	label := h.own.whole
 	if !h.isZone && isDistinctive(label) && e.proven[label] == nil {
 		e.proven[label] = h
 	}
@@ -117,12 +117,13 @@ func isLikeOrg(h *holding) bool {
 // bearsProjectsName holds for a domain after which the repository is named in full, and for something on a cloud that
 // is named after the repository. A repository may be named after a vendor, but not with the vendor's ending.
 func bearsProjectsName(h *holding) bool {
+	domain := joined(h.Name)
 	return !h.isZone && !isLikeOrg(h) && h.some(func(s *subject) bool {
 		switch {
 		case !isNamed(s):
 			return false
 		case h.Kind == DomainHolding:
-			return s.project.whole == joined(h.Name) || slices.Contains(s.project.words, joined(h.Name))
+			return s.project.whole == domain || slices.Contains(s.project.words, domain)
 		}
 		return s.isOnCloud() && (s.project.isIn(h.label) || h.hasImageOf(table.Set(s.clone.Scan.Origin().Name())))
 	})
@@ -165,8 +166,8 @@ func (h *holding) hasImageOf(names table.Words) bool {
 
 // isLike reports whether a holding's name shares a telling word with another, or one goes on from the other.
 func (h *holding) isLike(other name) bool {
-	own := nameOf(strings.Join(withoutEnvironment(h.label), "-"))
-	if slices.Contains(h.spellings(), other.whole) && !commonWords().Has(other.whole) {
+	own := h.own
+	if slices.Contains(h.spellings, other.whole) && !commonWords().Has(other.whole) {
 		return true
 	}
 	if goesOnFrom(own.whole, other.whole) || goesOnFrom(other.whole, own.whole) {
@@ -176,7 +177,7 @@ func (h *holding) isLike(other name) bool {
 		return len(word) > shortestPart && isDistinctive(word) && strings.HasSuffix(other.whole, word)
 	}
 	return slices.ContainsFunc(own.words, endsOther) || slices.ContainsFunc(other.words, func(word string) bool {
-		return slices.Contains(own.words, word) || slices.Contains(h.spellings(), word) || isDistinctive(word) && goesOnFrom(own.whole, word)
+		return slices.Contains(own.words, word) || slices.Contains(h.spellings, word) || isDistinctive(word) && goesOnFrom(own.whole, word)
 	})
 }
 

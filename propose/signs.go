@@ -67,10 +67,13 @@ func proof(shown []*sign) []*sign {
 	return nil
 }
 
+// maxRounds is more than real chains need. It stops one that was built to take for ever.
+const maxRounds = 8
+
 // spread tests each holding for each sign. What is proven lends its name to others, so it goes on until nothing changes.
 func (e *estate) spread() {
-	for changed := true; changed; {
-		changed = false
+	for range maxRounds {
+		changed := false
 		for _, h := range e.holdings {
 			if h.proof != nil {
 				continue
@@ -84,6 +87,9 @@ func (e *estate) spread() {
 				e.learnSettings(h)
 				changed = true
 			}
+		}
+		if !changed {
+			return
 		}
 	}
 }

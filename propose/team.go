@@ -61,7 +61,7 @@ func (c *Clone) Upstream() target.Target {
 // isSameTeam tells a mirror from a fork: the other org has the same name, or runs its own forge under a domain like it.
 func isSameTeam(other, org target.Target) bool {
 	identity := other.Identity()
-	domain := holding{Holding: Holding{Kind: DomainHolding, Name: identity.Domain}, label: identity.Label}
+	domain := newHolding(Holding{Kind: DomainHolding, Name: identity.Domain}, identity.Label)
 	return identity.Label == OwnerOf(org) || identity.Platform == nil && domain.isLike(nameOf(OwnerOf(org)))
 }
 

@@ -22,21 +22,21 @@ type job struct {
 
 // limit bounds a whole scan, since many files that each keep their own bounds can still be too much together.
 type limit struct {
-	findings int
-	time     time.Duration
+	findings, targets int
+	time              time.Duration
 }
 
-var scanLimit = limit{findings: 150_000, time: 20 * time.Second}
+var scanLimit = limit{findings: 100_000, targets: 40_000, time: 20 * time.Second}
 
 var (
-	errScanFull = errors.New("not read: the repository names targets in over 150,000 places")
+	errScanFull = errors.New("not read: the repository names over 40,000 targets, or targets in over 100,000 places")
 	errScanSlow = errors.New("not read: the repository's files took over 20 seconds")
 	errCrashed  = errors.New("its parser crashed; please report this")
 )
 
 // run does the jobs on all cores, and lists those past the limit as skipped.
 func run(repo *reader.Repo, jobs []job, most limit) {
-	q := &queue{jobs: jobs, room: most.findings, deadline: time.Now().Add(most.time)}
+	q := &queue{jobs: jobs, room: newRoom(most), deadline: time.Now().Add(most.time)}
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
@@ -47,26 +47,43 @@ func run(repo *reader.Repo, jobs []job, most limit) {
 	}
 	workers.Wait()
 	// The jobs are counted again in their order, so that the same ones are skipped however the workers took turns.
-	room := most.findings
+	left := newRoom(most)
 	for i := range jobs {
 		j := &jobs[i]
-		switch {
-		case len(j.out.Findings) > room:
+		left.take(j.out.Findings)
+		if left.isOverfull() {
 			j.giveUp(errScanFull)
-			room = -1
-		case !j.isDone:
+		} else if !j.isDone {
 			j.giveUp(errScanSlow)
-		default:
-			room -= len(j.out.Findings)
 		}
 	}
+}
+
+// room counts findings against a limit.
+type room struct {
+	most     limit
+	findings int
+	targets  map[string]bool
+}
+
+func newRoom(most limit) *room { return &room{most: most, targets: map[string]bool{}} }
+
+func (r *room) take(findings []finding.Finding) {
+	r.findings += len(findings)
+	for i := range findings {
+		r.targets[findings[i].Name] = true
+	}
+}
+
+func (r *room) isOverfull() bool {
+	return r.findings > r.most.findings || len(r.targets) > r.most.targets
 }
 
 // queue hands out jobs in their order, until there is no more room or time.
 type queue struct {
 	mutex    sync.Mutex
 	jobs     []job
-	room     int
+	room     *room
 	deadline time.Time
 }
 
@@ -76,9 +93,9 @@ func (q *queue) next(done *job) *job {
 	defer q.mutex.Unlock()
 	if done != nil {
 		done.isDone = true
-		q.room -= len(done.out.Findings)
+		q.room.take(done.out.Findings)
 	}
-	if len(q.jobs) == 0 || q.room < 0 || time.Now().After(q.deadline) {
+	if len(q.jobs) == 0 || q.room.isOverfull() || time.Now().After(q.deadline) {
 		return nil
 	}
 	next := &q.jobs[0]
@@ -125,4 +142,3 @@ func (j *job) read(r reader.Reader) {
 		r.Skip(err)
 	}
 }
-

@@ -32,14 +32,16 @@ func reasonsUnder(t *testing.T, most limit) (reasons []string) {
 
 func TestTheFilesPastAScansRoomAreSkipped(t *testing.T) {
 	want := append(slices.Repeat([]string{"2 findings"}, 2), slices.Repeat([]string{"0 findings, " + errScanFull.Error()}, 4)...)
-	if got := reasonsUnder(t, limit{findings: 5, time: time.Hour}); !slices.Equal(got, want) {
-		t.Errorf("got %q", got)
+	for _, most := range []limit{{findings: 5, targets: 100, time: time.Hour}, {findings: 100, targets: 5, time: time.Hour}} {
+		if got := reasonsUnder(t, most); !slices.Equal(got, want) {
+			t.Errorf("%v gives %q", most, got)
+		}
 	}
 }
 
 func TestTheFilesPastAScansTimeAreSkipped(t *testing.T) {
 	want := slices.Repeat([]string{"0 findings, " + errScanSlow.Error()}, 6)
-	if got := reasonsUnder(t, limit{findings: 100, time: -time.Second}); !slices.Equal(got, want) {
+	if got := reasonsUnder(t, limit{findings: 100, targets: 100, time: -time.Second}); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }

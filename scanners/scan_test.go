@@ -53,7 +53,7 @@ func TestBombsEndAndTheScanGoesOn(t *testing.T) {
 		"sourcing.sh":       {many(". ./$x.sh; . ./sourcing$x\n", 50), ""},
 		"Makefile":          {"A = $(B)$(B)\nB = $(A)$(A)\nx:\n\tdocker push $(A)\n", ""},
 		"long/Dockerfile":   {"FROM a\n" + many("ARG a=b\n", 200_000), "too large for its format"},
-		"config/hosts.yaml": {lines(110_000, "a%d_url: https://h%d.acme.com\n"), "100,000 places"},
+		"config/hosts.yaml": {lines(110_000, "a%d_url: https://h%d.acme.com\n"), "30,000 places"},
 		"Dockerfile":        {"ARG v0=xx\n" + lines(60, "ARG v%[1]d=$v%[2]d$v%[2]d\n") + "FROM $v60\n", ""},
 		".env":              {"v0=xx\n" + lines(60, "v%[1]d=$v%[2]d$v%[2]d\n"), ""},
 		"open.yaml":         {"url: " + many("${{", 100_000), ""},

@@ -160,9 +160,9 @@ func (r Reader) Sign(sign string) {
 }
 
 // maxFindings bounds the memory that one job can cause: a target costs some kilobytes by the time it is judged.
-const maxFindings = 100_000
+const maxFindings = 30_000
 
-var errTooManyFindings = errors.New("names targets in 100,000 places; the rest were not read")
+var errTooManyFindings = errors.New("names targets in 30,000 places; the rest were not read")
 
 // Found records a finding, if the target is valid.
 func (r Reader) Found(t target.Target, role finding.Role, line int) {
