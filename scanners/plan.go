@@ -2,6 +2,8 @@ package scanners
 
 import (
 	"path"
+	"strings"
+	"sync"
 
 	"trustmap/scanners/finding"
 	"trustmap/scanners/formats"
@@ -12,7 +14,7 @@ func isWanted(file string) bool {
 	return formats.MayBeImported(file) || formats.Of(file) != nil || finding.FactsOf("file:"+reader.Base(file)) != nil
 }
 
-// plan gives each file that has a format a job.
+// plan gives each file that has a format a job. The jobs must start in order: later ones wait for earlier ones.
 func plan(files []string) []job {
 	var jobs []job
 	projects, folders := formats.ProjectsAmong(files), map[string]bool{}
@@ -26,5 +28,61 @@ func plan(files []string) []job {
 		}
 		jobs = append(jobs, job{format: format, file: file})
 	}
-	return jobs
+	return callersFirst(jobs, folders)
+}
+
+// callersFirst orders the folders, so that one which has been read as a module need not be read again on its own. A
+// wrong guess at which are called costs only time.
+func callersFirst(jobs []job, folders map[string]bool) []job {
+	roots := &round{jobs: jobs[:0]}
+	nested := &round{earlier: roots}
+	modules := &round{earlier: nested}
+	for _, j := range jobs {
+		dir := path.Dir(j.file)
+		switch {
+		case !j.format.Folder:
+			roots.jobs = append(roots.jobs, j)
+		case strings.Contains(dir, "module"):
+			modules.add(j)
+		case dir != "." && folders[path.Dir(dir)]:
+			nested.add(j)
+		default:
+			roots.add(j)
+		}
+	}
+	return append(append(roots.jobs, nested.jobs...), modules.jobs...)
+}
+
+// round is the folders that are read at the same time.
+type round struct {
+	earlier *round
+	jobs    []job
+	running sync.WaitGroup
+	called  sync.Map // the folders that its jobs have read as modules
+}
+
+func (r *round) add(j job) {
+	r.running.Add(1)
+	format, read := *j.format, j.format.Self
+	format.Self = func(file reader.Reader) {
+		defer r.running.Done()
+		if r.earlier.hasCalled(path.Dir(file.Path)) {
+			return
+		}
+		read(file)
+		for _, dir := range file.Out.Called {
+			r.called.Store(dir, true)
+		}
+	}
+	r.jobs = append(r.jobs, job{format: &format, file: j.file})
+}
+
+// hasCalled waits for the round and those before it, so that no report hangs on timing.
+func (r *round) hasCalled(dir string) bool {
+	if r == nil {
+		return false
+	}
+	r.running.Wait()
+	_, isCalled := r.called.Load(dir)
+	return isCalled || r.earlier.hasCalled(dir)
 }

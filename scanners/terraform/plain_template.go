@@ -80,6 +80,7 @@ func (p *plainParser) heredoc(place hcl.Range) hclsyntax.Expression {
 	p.at += len(p.restOfLine())
 	if isIndented {
 		text = p.dedented(text)
+		p.require(!strings.HasPrefix(text, "${")) // HCL keeps an empty text in front of it
 	}
 	syntax, ok := parsePlainTemplate(text, p.line+1)
 	p.line += 1 + strings.Count(text, "\n")

@@ -22,7 +22,7 @@ var plainSources = []string{
 var otherSources = []string{
 	`[,]`, `"$${var.a}"`, `"%{ if a }b%{ endif }"`, `"\n"`, `"${~ a}"`, `[for.a]`, `var.0`, `a[*].b`, `a.*.b`, `"a" "b"`,
 	`1.5`, `1e3`, `f(a...)`, `a::b()`, `é`, "{\nfor = 0\n}", "{a = 1 b = 2}", "{a = b\n? 1 : 2}", `{for a in b : a}`, `"a`,
-	"<<E\na", "<<-E\n  ${f(\n)}\n  E", "<<-E\n \u00a0a\n  E",
+	"<<E\na", "<<-E\n  ${a}\n  E", "<<-E\n  ${f(\n)}\n  E", "<<-E\n \u00a0a\n  E",
 }
 
 func TestUsualExpressionsAreSparedHCLsParser(t *testing.T) {
