@@ -24,7 +24,8 @@ type estate struct {
 
 	holdings       []*holding
 	byKey          map[Holding]*holding
-	proven         map[string]*holding // by the name that each lends to others
+	domainsByName  map[string][]*holding // by their names without environments
+	proven         map[string]*holding   // by the name that each lends to others
 	provenSettings map[setting][]finding.Environment
 }
 
@@ -55,7 +56,7 @@ func newEstate(org target.Target) *estate {
 	return &estate{
 		org: org, owners: table.Words{}, spellings: table.Words{}, contacts: table.Words{}, links: table.Words{},
 		authors: table.Words{}, byKey: map[Holding]*holding{}, proven: map[string]*holding{},
-		provenSettings: map[setting][]finding.Environment{},
+		domainsByName: map[string][]*holding{}, provenSettings: map[setting][]finding.Environment{},
 	}
 }
 
@@ -109,8 +110,15 @@ func (e *estate) holdingOf(kind HoldingKind, name, label string) *holding {
 
 // addZone adds a domain that is known by name alone: one that is created, answered or remembered.
 func (e *estate) addZone(name string) {
+	if e.byKey[Holding{e.org.Name, DomainHolding, name}] != nil {
+		return
+	}
 	identity := identityOf(name)
-	e.holdingOf(DomainHolding, name, identity.Label).isZone = identity.Domain != name
+	h := e.holdingOf(DomainHolding, name, identity.Label)
+	h.isZone = identity.Domain != name
+	if !h.isZone {
+		e.domainsByName[h.own.whole] = append(e.domainsByName[h.own.whole], h)
+	}
 }
 
 // place returns the holdings that a target may lie in. A question about it is asked of the first.

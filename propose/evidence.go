@@ -159,11 +159,12 @@ func hasEnvironments(h *holding) bool { return h.variesByEnvironment(finding.Use
 
 // variesByEnvironment holds where one key has values in the holding for several environments. A sandbox is a vendor's.
 func (h *holding) variesByEnvironment(role finding.Role) bool {
-	if len(h.subjects) < environmentsForSign {
+	subjects := h.withTwins()
+	if len(subjects) < environmentsForSign {
 		return false
 	}
 	bySetting := map[uint32]map[finding.Environment]bool{}
-	for _, s := range h.subjects {
+	for _, s := range subjects {
 		env := s.environment()
 		if env == finding.Sandbox || env == finding.Local || env == "demo" {
 			continue
@@ -182,4 +183,21 @@ func (h *holding) variesByEnvironment(role finding.Role) bool {
 		}
 	}
 	return false
+}
+
+// maxTwins is how many domains of one name can be its environments.
+const maxTwins = 8
+
+// withTwins returns the targets of a domain and of those that differ from it by an environment, as stage-acme.com does.
+func (h *holding) withTwins() []*subject {
+	subjects, twins := h.subjects, h.estate.domainsByName[h.own.whole]
+	if h.Kind != DomainHolding || h.isZone || len(twins) > maxTwins {
+		return subjects
+	}
+	for _, twin := range twins {
+		if twin.label != h.label {
+			subjects = slices.Concat(subjects, twin.subjects)
+		}
+	}
+	return subjects
 }

@@ -118,6 +118,7 @@ func TestTwoWeakSignsDecideIfOneIsOfBelonging(t *testing.T) {
 		{"a partner's branches", branches + " +partner; contact tillworks.io", asked},
 		{"environments and a contact", stages + "; contact tillworks.io", "ours api.tillworks.io"},
 		{"environments under two keys", calls + " +one-key; uses qa.tillworks.io +other-key; contact tillworks.io", asked},
+		{"a domain for each environment", "uses api.tillworks.io api.stage-tillworks.io +one-key; contact tillworks.io", "ours api.tillworks.io api.stage-tillworks.io"},
 		{"a sandbox", "uses api.tillworks.io api.sandbox.tillworks.io +one-key; contact tillworks.io", asked},
 		{"every sign that a vendor earns", "repository github.com/acme/tillworks-sync; " + branches + "; " + stages + linked, asked},
 		{"buckets for each environment", "uses s3://k7x-prod s3://k7x-staging +one-key", "unsure s3://k7x-prod s3://k7x-staging"},

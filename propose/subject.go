@@ -142,6 +142,9 @@ func (s *subject) environment() finding.Environment {
 	text := s.Name
 	if s.isPlainHost() {
 		text = s.belowDomain()
+		if strings.Contains(s.identity.Label, "-") {
+			text += s.identity.Label
+		}
 	}
 	return cmp.Or(finding.EnvironmentIn(text), finding.Production)
 }

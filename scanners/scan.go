@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"trustmap/internal/table"
 	"trustmap/scanners/finding"
@@ -17,6 +18,9 @@ import (
 var unread = table.Set(`node_modules vendor vendored third_party third-party thirdparty bower_components jspm_packages site-packages
 	.venv venv .terraform .terragrunt-cache .yarn .next .nuxt cdk.out .serverless .aws-sam pods .claude .idea .vscode
 	testdata test_data test-data testcases fixture fixtures __fixtures__ test-fixtures __snapshots__ snapshots cassettes vcr_cassettes golden`)
+
+// isRead makes an exception for settings/third_party, which holds the team's own settings for others' packages.
+func isRead(dir string) bool { return !unread.Has(reader.Base(dir)) || strings.HasSuffix(dir, "settings/third_party") }
 
 // Identify returns a repository with its remotes and its branch, without reading its files.
 func Identify(repository *git.Repository) *finding.Scan {
@@ -31,7 +35,7 @@ func Identify(repository *git.Repository) *finding.Scan {
 func Scan(repository *git.Repository) *finding.Scan {
 	result := Identify(repository)
 	files, unreadable := repository.Files(git.Filter{
-		Folder: func(dir string) bool { return !unread.Has(reader.Base(dir)) },
+		Folder: isRead,
 		File:   func(file string) bool { return isWanted(file) || isAbout(file) },
 	})
 	repo := reader.NewRepo(repository.Root, result.Origin(), files)
