@@ -75,7 +75,7 @@ func couldName(name string, a *attribute) bool {
 	if !strings.Contains(a.source, `"`) && !refersToDefinition(a) && !isAccountNumber(a.source) {
 		return false
 	}
-	return reader.Telling(name) || hasTellingKey(a.source) || mayLetIn(a) && isGrant(name)
+	return reader.Telling(name) || hasTellingKey(a.source) || isGrant(name) && mayLetIn(a)
 }
 
 func refersToDefinition(a *attribute) bool {
