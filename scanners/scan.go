@@ -15,7 +15,8 @@ import (
 )
 
 // unread are the folders of other people's code, of test data and of build output.
-var unread = table.Set(`node_modules vendor vendored third_party third-party thirdparty bower_components jspm_packages site-packages
+var unread = table.Set(`node_modules vendor vendored third_party third-party thirdparty
+	3rdparty 3rd_party 3rd-party _vendor bower_components jspm_packages site-packages
 	.venv venv .terraform .terragrunt-cache .yarn .next .nuxt cdk.out .serverless .aws-sam pods .claude .idea .vscode
 	testdata test_data test-data testcases fixture fixtures __fixtures__ test-fixtures __snapshots__ snapshots cassettes vcr_cassettes golden`)
 
