@@ -52,10 +52,14 @@ func (b bench) run(total *cost, dir, program string, args ...string) {
 	debug.FreeOSMemory()
 	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
 	start := time.Now()
-	if _, err := c.Output(); c.ProcessState == nil || err != nil && program == b.program && c.ProcessState.ExitCode() != 3 {
+	_, err := c.Output()
+	total.times = append(total.times, time.Since(start))
+	const needsAPerson = 3
+	hasFailed := err != nil && program == b.program && c.ProcessState.ExitCode() != needsAPerson
+	if c.ProcessState == nil || hasFailed {
 		b.Fatalf("%s %v: %s", program, args, err)
 	}
-	total.times, total.peak = append(total.times, time.Since(start)), max(total.peak, c.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+	total.peak = max(total.peak, c.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
 }
 
 func (b bench) report(c *cost) {
@@ -74,7 +78,7 @@ func BenchmarkScan(b *testing.B) {
 	in := built(b)
 	trees, _ := filepath.Glob(os.Getenv("TRUSTMAP_BENCH_TREES"))
 	if len(trees) == 0 {
-		trees = []string{generated(b, usual), generated(b, sizes{repositories: 200, files: usual.files, targets: 2})}
+		trees = []string{generated(b, usual), generated(b, organisation)}
 	}
 	for _, tree := range trees {
 		b.Run(filepath.Base(tree), func(sub *testing.B) {
@@ -87,46 +91,6 @@ func BenchmarkScan(b *testing.B) {
 			b.report(&ours)
 			b.ReportMetric(theirs.milliseconds(), "rg-ms")
 			b.ReportMetric(ours.milliseconds()/theirs.milliseconds(), "x-rg")
-		})
-	}
-}
-
-// BenchmarkCommands times each command on a usual input, and then with 10 and 100 times as much of one thing.
-func BenchmarkCommands(b *testing.B) {
-	in := built(b)
-	inputs := []sizes{usual}
-	for _, grow := range []func(*sizes) *int{
-		func(s *sizes) *int { return &s.repositories }, func(s *sizes) *int { return &s.files }, func(s *sizes) *int { return &s.targets },
-		func(s *sizes) *int { return &s.entries }, func(s *sizes) *int { return &s.commands },
-	} {
-		for size := usual; *grow(&size) < 100**grow(&usual); {
-			*grow(&size) *= 10
-			inputs = append(inputs, size)
-		}
-	}
-	const org = " --org github.com/acme"
-	for _, size := range inputs {
-		b.Run(size.String(), func(b *testing.B) {
-			tree := generated(b, size)
-			first := filepath.Join(tree, "shop0")
-			for _, line := range []string{"scan" + org, "scan --transcripts" + org, "export" + org, "apply --yes" + org, "refresh --check", "status", "doctor", "hook", "undo --yes"} {
-				args, dir := strings.Fields(line), tree
-				if args[0] == "doctor" || args[0] == "hook" {
-					dir = first
-				}
-				b.Run(strings.TrimSuffix(line, org), func(sub *testing.B) {
-					var total cost
-					for sub.Loop() {
-						b := in(sub)
-						scratch.Write(b, b.home, generatedHome(first, size))
-						if !strings.HasSuffix(line, org) {
-							b.run(new(cost), tree, b.program, strings.Fields("apply --yes"+org)...)
-						}
-						b.run(&total, dir, b.program, args...)
-					}
-					in(sub).report(&total)
-				})
-			}
 		})
 	}
 }
