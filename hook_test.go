@@ -31,3 +31,11 @@ func TestTheHookCountsTheBlocksThatTrustWouldFixAndNamesNothing(t *testing.T) {
 		t.Errorf("once they are trusted, it says %s", got)
 	}
 }
+
+func TestAScanOfTranscriptsSaysHowManyBlocksTrustCannotFix(t *testing.T) {
+	dir := scratch.Repository(t, nil)
+	out, err := command(homeWithBlocks(t, dir), dir, "scan", "--transcripts").CombinedOutput()
+	if err != nil || !strings.Contains(string(out), "more trust cannot fix") {
+		t.Errorf("it gives %v: %s", err, out)
+	}
+}

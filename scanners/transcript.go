@@ -16,25 +16,36 @@ import (
 type Block struct {
 	transcript.Action
 	Time         time.Time
+	Folder       string
 	Destinations []target.Target
 }
 
 // Blocks returns the calls that auto mode blocked, and the transcripts that could not be read.
 func Blocks(query transcript.Query) ([]Block, []finding.Skipped) {
+	user := git.CurrentUser()
 	return transcript.Read(query, func(call transcript.Call) Block {
-		block := Block{Action: call.Action(), Time: call.Time}
+		block := Block{Action: call.Action(), Time: call.Time, Folder: call.Folder}
 		for _, f := range destinations(call) {
 			destination := f.Target
 			if f.Endpoint != "" { // by its name alone, the bucket would be a stranger's on AWS
 				destination = target.FromHost(f.Endpoint, "")
 			}
-			isKnown := slices.ContainsFunc(block.Destinations, func(t target.Target) bool { return t.Name == destination.Name })
-			if destination.Valid() && !isKnown {
-				block.Destinations = append(block.Destinations, destination)
+			block.add(destination)
+		}
+		for _, name := range call.Logins() {
+			if alias, ok := user.SSHHost(name); ok {
+				block.add(alias)
 			}
 		}
 		return block
 	})
+}
+
+func (b *Block) add(destination target.Target) {
+	isKnown := slices.ContainsFunc(b.Destinations, func(t target.Target) bool { return t.Name == destination.Name })
+	if destination.Valid() && !isKnown {
+		b.Destinations = append(b.Destinations, destination)
+	}
 }
 
 // AddTranscripts adds the destinations of the shell commands that Claude Code ran in a repository, and of all the calls

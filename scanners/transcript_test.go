@@ -58,3 +58,21 @@ func TestABlockInALinkedWorkTreeIsTheProjectsAndNamesTheBucketsService(t *testin
 		}
 	}
 }
+
+func TestAHostOfTheSSHConfigurationIsADestination(t *testing.T) {
+	home := scratch.Home(t)
+	scratch.Write(t, home, map[string]string{".ssh/config": "Host bastion jump ls\n"})
+	for command, want := range map[string]string{
+		"ssh -p 22 -vi jump deploy@bastion ls": "[{ssh://bastion domain}]",
+		"scp ls bastion:/srv":                  "[{ssh://bastion domain}]",
+		"ssh hunter2 ls":                       "[]",
+	} {
+		config, session := scratch.Dir(t), &scratch.Session{Folder: home}
+		session.Blocked("Bash", "command", command)
+		session.Save(t, config, home, "s.jsonl")
+		blocks, _ := Blocks(transcript.Query{ConfigDir: config})
+		if len(blocks) != 1 || fmt.Sprint(blocks[0].Destinations) != want {
+			t.Errorf("%s gives %v", command, blocks)
+		}
+	}
+}

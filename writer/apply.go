@@ -57,24 +57,47 @@ func Choose(proposal *propose.Proposal, choice Choice) Operation {
 }
 
 // Trust trusts targets on the user's word, and records no repository. org says whose they are, and may be the zero
-// Target. With isScoped, that org gets the project scope if it has not got it yet.
-func Trust(targets []target.Target, org target.Target, isScoped bool) Operation {
+// Target. With isScoped, that org gets the project scope if it has not got it yet. The proposal is of the applied
+// repositories that name the targets, and shows which of them need protection.
+func Trust(targets []target.Target, org target.Target, isScoped bool, proposal *propose.Proposal) Operation {
 	return func(d *Draft) error {
 		if isScoped {
 			d.setScopes(map[string]bool{org.Name: true})
 		}
 		for _, t := range targets {
-			d.trustByHand(new(propose.Proposal).ByHand(t), org)
+			d.trustByHand(proposal.ByHand(t), org)
 		}
+		var protections []protection
+		for _, p := range d.chosen(d.protectionsIn(proposal), nil) {
+			if slices.ContainsFunc(p.targets, func(t *propose.Target) bool { return includes(targets, t.Name) }) {
+				p.scopes = []string{d.scopeOf(org.Name)}
+				protections = append(protections, p)
+			}
+		}
+		d.protect(protections)
 		return nil
 	}
+}
+
+// includes reports whether a name is one of some targets, or lies under one.
+func includes(targets []target.Target, name string) bool {
+	return slices.ContainsFunc(targets, func(t target.Target) bool { return t.Name == name || target.Covers(t.Name, name) })
+}
+
+// Naming returns the paths of the applied repositories that name one of some targets, or something under one.
+func (d *Draft) Naming(targets []target.Target) []string {
+	return where(slices.Sorted(maps.Keys(d.State.Repositories)), func(path string) bool {
+		names := slices.Collect(maps.Keys(d.State.Repositories[path].Names))
+		return slices.ContainsFunc(names, func(name string) bool { return includes(targets, name) })
+	})
 }
 
 func (d *Draft) choose(proposal *propose.Proposal, choice Choice) {
 	d.rewords = true
 	d.setScopes(choice.Scoped)
 	d.remember(proposal, choice.Answers)
-	d.skip(choice.Skip, "you skipped it")
+	d.skip(choice.Skip, "you skipped it", entry.Claim.Protects)
+	d.dropRefused()
 	d.credit(proposal)
 	settled := d.settledIn(proposal, choice.Checkouts)
 	d.reword(proposal, settled)

@@ -55,7 +55,7 @@ func (d *Draft) deletedByHand() []string {
 
 func (d *Draft) nameOf(org target.Target) string {
 	claims := d.claims[d.scopeOf(org.Name)].byKey[org.Name]
-	claim, _ := first(claims, func(c entry.Claim) bool { return c.Slot == entry.Organization })
+	claim, _ := first(claims, isOrg)
 	return claim.Detail
 }
 

@@ -57,7 +57,7 @@ func contentOf(document *settings.Document, scoped map[string][]string) content 
 	}
 	for org, entries := range scoped {
 		// They go to Claude Code as they are, so one that holds what is now refused, or anything else, is left out.
-		c.lists[environmentOf(org)] = where(entries, entry.IsTrustmaps)
+		c.lists[environmentOf(org)] = where(entries, entry.IsSound)
 	}
 	for id, list := range c.lists {
 		if id.name == settings.Environment {

@@ -34,7 +34,7 @@ func TestAFullShareEvictsNothingAndLeavesRoomForTheNextOrg(t *testing.T) {
 		t.Errorf("%d were added and %d left out", added, len(change.LeftOut))
 	}
 	f.must(Apply(proposalOf(map[string][]string{"/src/globex/etl": {"s3://globex-data"}}), Choice{}))
-	f.must(Trust(targetsOf("wiki.acme.com"), targetNamed("github.com/acme"), false))
+	f.must(Trust(targetsOf("wiki.acme.com"), targetNamed("github.com/acme"), false, &propose.Proposal{}))
 	f.expect("zeta-first", "Source control: github.com/globex", "s3://globex-data", "wiki.acme.com")
 }
 
@@ -71,7 +71,7 @@ func TestACrowdOfProductionHostsIsProtectedByItsWildcard(t *testing.T) {
 	f := newFixture(t)
 	items := append(numbered("till-%d.apps.acme.com production", 1000), "db.acme.com production")
 	f.must(Apply(inShop(items...), Choice{Trust: targetsOf("*.acme.com")}))
-	f.expect("among others, *.apps.acme.com and db.acme.com;")
+	f.expect("among others, hosts under *.apps.acme.com and db.acme.com;")
 }
 
 func TestEachProtectionGoesWhereItsRuleLooks(t *testing.T) {
@@ -194,4 +194,26 @@ func TestANewAnswerReopensWhatAReviewLeftUntickedAndNothingThatWasSkipped(t *tes
 	}
 	f.must(Apply(inShop("api.tillworks.io", "cdn.tillworks.io"), Choice{Answers: domainHoldings("", []string{"tillworks.io"})}))
 	f.expect("api.tillworks.io", "!cdn.tillworks.io")
+}
+
+func TestAGatheredProtectionTakesItsRoomOnce(t *testing.T) {
+	items := append(numbered("till-%d.apps.acme.com production", 2000), numbered("s3://acme-store-%d", 100)...)
+	room := Empty().Room(inShop(items...), Choice{Trust: targetsOf("*.acme.com")})
+	ticks := map[string]bool{"*.acme.com": true}
+	for _, item := range items {
+		ticks[strings.Fields(item)[0]] = true
+	}
+	reviewed := Empty().Room(inShop(items...), Choice{Review: ticks})
+	if len(room.LeftOut)+len(reviewed.LeftOut) > 0 {
+		t.Errorf("%d are left out, and %d after a review", len(room.LeftOut), len(reviewed.LeftOut))
+	}
+}
+
+func TestANameThatAnEarlierReleaseAcceptedAndThatIsRefusedNowGoesOnceAPersonConfirms(t *testing.T) {
+	f := newFixture(t)
+	f.must(Add("environment", "Trusted internal domains: acme runs hooks.slack.com and wiki.acme.com"))
+	f.must(RefreshUnattended(inShop(), Choice{}))
+	f.expect("hooks.slack.com")
+	f.must(Refresh(inShop(), Choice{}))
+	f.expect("!hooks.slack.com", "acme runs wiki.acme.com")
 }

@@ -55,13 +55,13 @@ func Forget(f Forgetting) Operation {
 				d.outcome.unwanted = append(d.outcome.unwanted, name)
 			}
 		}
-		d.skip(f.Targets, "forgotten")
+		d.skip(f.Targets, "forgotten", entry.Claim.Protects)
 		return nil
 	}
 }
 
-// skip takes targets out of trustmap's entries and keeps them out.
-func (d *Draft) skip(targets []target.Target, reason string) {
+// skip takes targets out of trustmap's entries, with those of their protections that pass a test, and keeps them out.
+func (d *Draft) skip(targets []target.Target, reason string, goes func(entry.Claim) bool) {
 	var names []string
 	for _, t := range targets {
 		decision := d.State.Targets[t.Name]
@@ -73,7 +73,7 @@ func (d *Draft) skip(targets []target.Target, reason string) {
 		d.reasons[t.Name] = reason
 		names = append(names, t.Name)
 	}
-	d.dropWithTrust(names, entry.Claim.Protects)
+	d.dropWithTrust(names, goes)
 	d.outcome.unwanted = append(d.outcome.unwanted, names...)
 }
 
@@ -130,8 +130,10 @@ func (d *Draft) forgetOrg(org string) {
 		d.in(d.scopeOf(heir)).add(claim)
 	}
 	named := d.named()
-	maps.DeleteFunc(d.State.Targets, func(name string, _ state.Decision) bool {
-		wasItsAlone := name == org || own[name] && !named[name]
+	maps.DeleteFunc(d.State.Targets, func(name string, decision state.Decision) bool {
+		// Once its entry has vanished, nothing tells whose a target was that the user trusted by hand.
+		mayBeIts := own[name] || decision.Status == state.Accepted
+		wasItsAlone := name == org || mayBeIts && !named[name]
 		return wasItsAlone && !d.TrustsName(name)
 	})
 }

@@ -165,7 +165,7 @@ func (m *model) actions() map[string]func(*rapid.T) {
 		"refresh unattended": m.refreshUnattended,
 		"trust": func(t *rapid.T) {
 			name := drawTarget(t)
-			m.machine(t).commit(t, Trust(targetsOf(name), targetNamed("github.com/acme"), false))
+			m.machine(t).commit(t, Trust(targetsOf(name), targetNamed("github.com/acme"), false, &propose.Proposal{}))
 			if !m.trusted(t)[name] {
 				t.Fatalf("%s is not trusted", name)
 			}

@@ -53,7 +53,7 @@ func RefreshUnattended(proposal *propose.Proposal, choice Choice) Operation {
 			}
 		}
 		d.credit(proposal)
-		d.skip(choice.Skip, "the config file skips it")
+		d.skip(choice.Skip, "the config file skips it", needsTrust)
 		maps.Copy(seen, d.named())
 		d.dropUnnamed(seen)
 		d.outcome.Waiting = d.waiting(proposal, choice, blindSpots)
@@ -102,8 +102,7 @@ func (d *Draft) dropUnnamed(named map[string]bool) {
 			delete(d.State.Targets, name)
 		}
 	}
-	// A machine is no less production because a file has stopped naming it, so its protection is for a person to drop.
-	d.dropWithTrust(dropped, func(c entry.Claim) bool { return c.Public || c.IsMisplaced() })
+	d.dropWithTrust(dropped, needsTrust)
 	for key, decision := range d.State.Facts {
 		if !named[key] && decision.Source.FollowsRepositories() {
 			delete(d.State.Facts, key)
@@ -113,6 +112,10 @@ func (d *Draft) dropUnnamed(named map[string]bool) {
 		}
 	}
 }
+
+// needsTrust reports whether a protection says nothing once its target is not trusted. A machine is no less production
+// for that, so its protection is for a person to drop.
+func needsTrust(protection entry.Claim) bool { return protection.Public || protection.IsMisplaced() }
 
 // untrust takes a target out of trustmap's entries, and the decision on it out of the state. The entry that calls it
 // public stays for now: it is a protection.
@@ -188,7 +191,8 @@ func (d *Draft) whyGone(name string) string {
 	if path == "" {
 		return "no repository names it any more"
 	}
-	if _, recorded := d.State.Repositories[path]; !recorded {
+	_, isRecorded := d.State.Repositories[path]
+	if !isRecorded && !IsMissing(path) {
 		return "only " + filepath.Base(path) + " named it"
 	}
 	return "no longer named by " + filepath.Base(path) + "/" + file

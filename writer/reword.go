@@ -97,3 +97,21 @@ func (d *Draft) dropStaleProtections(proposal *propose.Proposal, protections []p
 		}
 	}
 }
+
+// dropRefused takes out what an earlier release wrote and is never trusted now. A name that a person added stays.
+func (d *Draft) dropRefused() {
+	var dropped []string
+	for name, decision := range d.State.Targets {
+		isOwnWork := decision.Status == state.Accepted && decision.Source != state.Adopted
+		if !isOwnWork {
+			continue
+		}
+		refusal := targetNamed(name).Refusal()
+		if refusal != "" {
+			d.reasons[name] = "never trusted: it is " + string(refusal)
+			d.untrust(name)
+			dropped = append(dropped, name)
+		}
+	}
+	d.dropWithTrust(dropped, entry.Claim.Protects)
+}

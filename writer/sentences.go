@@ -48,7 +48,7 @@ func Remove(list string, isMeant func(text string) bool) Operation {
 		switch {
 		case !found:
 			return ErrNoSuchSentence
-		case list == settings.Environment && entry.IsTrustmaps(text):
+		case list == settings.Environment && entry.IsTrustmaps(text) && !holdsToken(text):
 			return ErrTrustmaps
 		}
 		keptDefaults := settings.KeepsDefaults(list, d.lists[id])

@@ -43,6 +43,8 @@ func (s Shift) Widens() bool {
 	switch {
 	case s.Sort == Removed && settings.IsMisspeltDefaults(s.Name):
 		return false
+	case s.Sort == Stated: // what the user calls an org is free text
+		return s.Note == string(entry.Organization) && strings.Contains(s.Name, calledAs)
 	case s.Sort == Added && isEnvironment:
 		return s.Name != settings.Defaults && !entry.OnlyGuards(s.Name)
 	case s.Sort == Added:
@@ -151,6 +153,7 @@ func (d *Draft) remarkShifts(scope, key string) []Shift {
 		switch {
 		case c.Protects() && !d.isStillGuarded(scope, c):
 			add(Unguarded, c.Name(), c.Guard())
+		case isOrg(c) && slices.ContainsFunc(after.byKey[key], isOrg): // it has a new name, which has its own line
 		case isRemark(c) && !entry.IsImplied(c, slices.Concat(before.all(), after.all())):
 			add(Unstated, remarkOf(c), string(c.Slot))
 		}
@@ -163,11 +166,15 @@ func (d *Draft) isStillGuarded(scope string, c entry.Claim) bool {
 	return d.guardsIn(scope, c) || c.Public && !d.trustsIn(scope, targetNamed(c.Subject))
 }
 
-func isRemark(c entry.Claim) bool { return c.Fact || c.Slot == entry.Organization }
+func isOrg(c entry.Claim) bool { return c.Slot == entry.Organization }
+
+func isRemark(c entry.Claim) bool { return c.Fact || isOrg(c) }
+
+const calledAs = " as "
 
 func remarkOf(c entry.Claim) string {
 	if c.Detail != "" {
-		return c.Subject + " as " + c.Detail
+		return c.Subject + calledAs + c.Detail
 	}
 	return c.Subject
 }
@@ -183,8 +190,10 @@ func sentenceShifts(list ListChange) []Shift {
 		switch {
 		case isSentence(text):
 			shifts = append(shifts, Shift{Removed, text, list.Name, list.Scope})
+		case isTrustmaps && e.HoldsToken:
+			shifts = append(shifts, Shift{Goes, "a name under " + string(e.Group.Slot), "it is a credential; replace it", list.Scope})
 		case isTrustmaps && e.IsFormer && !hasFormer(list.After) && len(list.NewEntries()) > 0:
-			shifts = append(shifts, Shift{Moves, string(e.Group().Slot), "in today's wording", list.Scope})
+			shifts = append(shifts, Shift{Moves, string(e.Group.Slot), "in today's wording", list.Scope})
 		}
 	}
 	return slices.Compact(shifts)
@@ -195,4 +204,9 @@ func hasFormer(list []string) bool {
 		e, _ := entry.Read(text)
 		return e.IsFormer
 	})
+}
+
+func holdsToken(text string) bool {
+	e, _ := entry.Read(text)
+	return e.HoldsToken
 }

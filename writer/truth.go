@@ -1,9 +1,12 @@
 package writer
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
+	"trustmap/internal/secret"
 	"trustmap/scanners/target"
 	"trustmap/writer/entry"
 	"trustmap/writer/state"
@@ -24,8 +27,8 @@ type Cover struct {
 	Target string
 	Entry  string
 	Author Author
-	// Wildcard is the name in trustmap's entry, if that is not the target's own.
-	Wildcard string
+	// Above is the wildcard, subnet or host in trustmap's entry, if that does not name the target itself.
+	Above string
 	// Scope is the org in whose projects alone the entry holds, if any.
 	Scope string
 }
@@ -37,10 +40,23 @@ func (d *Draft) Trusts(t target.Target) bool {
 			return true
 		}
 	}
-	return d.othersTrust(t)
+	host, isPath := hostAbove(t)
+	return d.othersTrust(t) || isPath && d.Trusts(host)
+}
+
+// hostAbove returns the host of a target such as api.acme.com/v1, whose trust takes that target in.
+func hostAbove(t target.Target) (host target.Target, ok bool) {
+	isPath := t.Kind == target.Domain && t.Host() != "" && strings.HasPrefix(t.Name, t.Host()+"/") && !t.IsSubnet()
+	return target.Target{Name: t.Host(), Kind: target.Domain}, isPath
 }
 
 func (d *Draft) othersTrust(t target.Target) bool { return d.users.Covers(t) || d.managed.Covers(t) }
+
+// TrustsFor reports whether a target is trusted in the projects of an org, which may be the zero Target.
+func (d *Draft) TrustsFor(org, t target.Target) bool {
+	host, isPath := hostAbove(t)
+	return d.trustsIn(d.scopeOf(org.Name), t) || isPath && d.TrustsFor(org, host)
+}
 
 // trustsIn reports whether a target is trusted in the sessions of a scope.
 func (d *Draft) trustsIn(scope string, t target.Target) bool {
@@ -72,7 +88,16 @@ func (d *Draft) CoveringIn(t target.Target, isHere func(org string) bool) (Cover
 			return cover, true
 		}
 	}
-	return Cover{}, false
+	host, isPath := hostAbove(t)
+	if !isPath {
+		return Cover{}, false
+	}
+	cover, ok := d.CoveringIn(host, isHere)
+	if cover.Author == ByTrustmap {
+		cover.Above = cmp.Or(cover.Above, host.Name)
+	}
+	cover.Target = t.Name
+	return cover, ok
 }
 
 func (d *Draft) coverIn(scope string, t target.Target) (Cover, bool) {
@@ -85,9 +110,9 @@ func (d *Draft) coverIn(scope string, t target.Target) (Cover, bool) {
 		if !ok {
 			continue
 		}
-		cover.Entry, cover.Wildcard = text, claim.Subject
+		cover.Entry, cover.Above = text, claim.Subject
 		if claim.Subject == t.Name {
-			cover.Wildcard = ""
+			cover.Above = ""
 			break
 		}
 	}
@@ -113,9 +138,15 @@ func (d *Draft) Names(subject string) bool {
 	return false
 }
 
-// Entries returns the entries in the settings that are in trustmap's wording.
+// Entries returns the entries in the settings that are in trustmap's wording, fit to be shown.
 func (d *Draft) Entries() []string {
-	return where(d.lists[environmentOf(everywhere)], entry.IsTrustmaps)
+	entries := where(d.lists[environmentOf(everywhere)], entry.IsTrustmaps)
+	for i, text := range entries {
+		if holdsToken(text) {
+			entries[i] = secret.Redact(text)
+		}
+	}
+	return entries
 }
 
 // Vanished returns the accepted targets that no entry trusts any more. Somebody took them out, so they stay out until a

@@ -99,7 +99,7 @@ func commands() []command {
 		})},
 		{"run", "[-- ARGS]", `start claude with the entries of this repository's org, if its scope is "project"`, []string{
 			"trustmap run", "trustmap run -- --resume",
-		}, run, []cli.Flag{file}},
+		}, run, []cli.Flag{config, file}},
 		{"hook", "", "for a SessionStart hook: speak up about new targets and recent blocks", []string{
 			"See docs/onboard.md for the settings.",
 		}, hook, []cli.Flag{config, file}},

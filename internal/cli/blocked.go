@@ -12,9 +12,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"trustmap/internal/cli/screen"
-	"trustmap/propose"
 	"trustmap/scanners"
 	"trustmap/scanners/git"
+	"trustmap/scanners/target"
 	"trustmap/scanners/transcript"
 	"trustmap/writer"
 	"trustmap/writer/settings"
@@ -41,7 +41,7 @@ func blocked(c *console, ctx *cli.Context) error {
 	for _, file := range skipped {
 		c.warn("skipped %s: %s", file.File, file.Reason)
 	}
-	rows := blockedRows(blocks, draft)
+	rows := blockedRows(blocks, boundaryOf(draft))
 	if ctx.Bool("json") {
 		return c.json(blockedReport{1, rows})
 	}
@@ -68,7 +68,7 @@ func blocked(c *console, ctx *cli.Context) error {
 }
 
 // tickBlocked returns the destinations that the user ticks. None is ticked for them, since a block may have been right.
-func tickBlocked(rows []*blockedRow) ([]propose.Target, error) {
+func tickBlocked(rows []*blockedRow) ([]target.Target, error) {
 	list := &screen.List{Title: "Auto mode blocked these. Tick what is your team's own, to trust it."}
 	items := map[*blockedRow]*screen.Item{}
 	for _, r := range remedies {
@@ -83,10 +83,10 @@ func tickBlocked(rows []*blockedRow) ([]propose.Target, error) {
 	if errors.Is(err, screen.ErrCancelled) {
 		return nil, nil // the user came to look
 	}
-	var targets []propose.Target
+	var targets []target.Target
 	for _, row := range rows {
 		if items[row].Ticked {
-			targets = append(targets, propose.Target{Target: row.destination})
+			targets = append(targets, row.destination)
 		}
 	}
 	return targets, err

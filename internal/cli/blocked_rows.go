@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -42,15 +43,37 @@ type blockedRow struct {
 	destination target.Target
 }
 
+// boundary tells what is trusted in which folder, since a scoped org's entries hold only in its own projects.
+type boundary struct {
+	draft *writer.Draft
+	orgs  map[string]target.Target // by folder, as far as they have been looked up
+}
+
+func boundaryOf(draft *writer.Draft) boundary { return boundary{draft, map[string]target.Target{}} }
+
+func (b boundary) trusts(folder string, t target.Target) bool {
+	if b.draft.ScopeOfTrust(t.Name) == "" {
+		return b.draft.Trusts(t)
+	}
+	if _, ok := b.orgs[folder]; !ok {
+		b.orgs[folder] = target.Target{}
+		root := git.Root(folder)
+		if filepath.IsAbs(folder) && root != "" {
+			b.orgs[folder] = orgAt(b.draft, root)
+		}
+	}
+	return b.draft.TrustsFor(b.orgs[folder], t)
+}
+
 // remedyFor takes the zero target for a block without a destination.
-func remedyFor(block scanners.Block, destination target.Target, draft *writer.Draft) (r remedy, reason string) {
+func (b boundary) remedyFor(block scanners.Block, destination target.Target) (r remedy, reason string) {
 	refusal := destination.Refusal()
 	switch {
 	case refusal != "":
 		return remedyNever, string(refusal)
 	case block.Rule != "" || !destination.Valid():
 		return remedyRule, string(block.Rule)
-	case draft.Trusts(destination):
+	case b.trusts(block.Folder, destination):
 		return remedyTrusted, ""
 	case propose.IsVendors(destination):
 		return remedyTrust, "a vendor's, so other people have accounts there too"
@@ -59,7 +82,7 @@ func remedyFor(block scanners.Block, destination target.Target, draft *writer.Dr
 }
 
 // blockedRows returns the rows by remedy, the most frequent first.
-func blockedRows(blocks []scanners.Block, draft *writer.Draft) []*blockedRow {
+func blockedRows(blocks []scanners.Block, b boundary) []*blockedRow {
 	type key struct {
 		subject, reason string
 		remedy          remedy
@@ -71,7 +94,7 @@ func blockedRows(blocks []scanners.Block, draft *writer.Draft) []*blockedRow {
 			destinations = []target.Target{{}}
 		}
 		for _, destination := range destinations {
-			remedy, reason := remedyFor(block, destination, draft)
+			remedy, reason := b.remedyFor(block, destination)
 			k := key{cmp.Or(destination.Name, block.Name), reason, remedy}
 			if byKey[k] == nil {
 				byKey[k] = &blockedRow{Target: destination.Name, Remedy: remedy, Reason: reason, destination: destination}
@@ -98,10 +121,10 @@ func (r *blockedRow) add(block scanners.Block) {
 }
 
 // trustFixes reports whether a block has a destination that could be trusted, and none that rules trust out.
-func trustFixes(block scanners.Block, draft *writer.Draft) bool {
+func (b boundary) trustFixes(block scanners.Block) bool {
 	fixes := false
 	for _, destination := range block.Destinations {
-		remedy, _ := remedyFor(block, destination, draft)
+		remedy, _ := b.remedyFor(block, destination)
 		switch remedy {
 		case remedyNever, remedyRule:
 			return false
@@ -115,7 +138,8 @@ func trustFixes(block scanners.Block, draft *writer.Draft) bool {
 // blocksIn reads the blocks that a query finds in the user's transcripts.
 func blocksIn(query transcript.Query) []scanners.Block {
 	var err error
-	if query.ConfigDir, err = settings.ConfigDir(); err != nil {
+	query.ConfigDir, err = settings.ConfigDir()
+	if err != nil {
 		return nil
 	}
 	blocks, _ := scanners.Blocks(query)
@@ -129,12 +153,12 @@ const recentDays = 7
 // It reads a bounded part of the transcripts.
 func fixableBlocks(draft *writer.Draft, root string) int {
 	query := transcript.Query{Roots: git.WorkTrees(root), Since: time.Now().AddDate(0, 0, -recentDays)}
-	fixable := 0
+	b, fixable := boundaryOf(draft), 0
 	for _, block := range blocksIn(query) {
 		block.Destinations = slices.DeleteFunc(block.Destinations, func(t target.Target) bool {
 			return draft.State.Targets[t.Name].Status == state.Declined
 		})
-		if trustFixes(block, draft) {
+		if b.trustFixes(block) {
 			fixable++
 		}
 	}
@@ -154,9 +178,9 @@ func (c *console) warnOfUnfixableBlocks(ctx *cli.Context, proposal *propose.Prop
 	for _, repository := range proposal.Repositories {
 		query.Roots = append(query.Roots, git.WorkTrees(repository.Path)...)
 	}
-	blocks := blocksIn(query)
+	b, blocks := boundaryOf(draft), blocksIn(query)
 	all := count(len(blocks), "blocked call")
-	unfixable := slices.DeleteFunc(blocks, func(block scanners.Block) bool { return trustFixes(block, draft) })
+	unfixable := slices.DeleteFunc(blocks, b.trustFixes)
 	if len(unfixable) > 0 {
 		c.warn("more trust cannot fix %d of %s; trustmap blocked says why", len(unfixable), all)
 	}

@@ -6,6 +6,9 @@ import (
 	"time"
 
 	"trustmap/internal/scratch"
+	"trustmap/propose"
+	"trustmap/scanners"
+	"trustmap/scanners/target"
 	"trustmap/writer"
 	"trustmap/writer/state"
 )
@@ -43,5 +46,30 @@ func TestTheHookCountsOnlyRecentBlocksThatTrustWouldFix(t *testing.T) {
 	draft.State.Targets["declined.tillworks.io"] = decision
 	if got := fixableBlocks(draft, root); got != 1 {
 		t.Errorf("got %d", got)
+	}
+}
+
+func TestAScopedOrgsTargetIsTrustedOnlyForBlocksInItsProjects(t *testing.T) {
+	scratch.Home(t)
+	own, client := scratch.Repository(t, nil), scratch.Dir(t)
+	scratch.Write(t, client, scratch.Git("git@github.com:globex/etl.git"))
+	org, wiki := target.FromGit("git@github.com:globex/etl.git").Org, target.FromHost("wiki.globex.com", "")
+	change, err := writer.Empty().Run("trust", writer.Trust([]target.Target{wiki}, org, true, &propose.Proposal{}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for folder, want := range map[string]remedy{client: remedyTrusted, own: remedyTrust, "": remedyTrust} {
+		got, _ := boundaryOf(change.Draft).remedyFor(scanners.Block{Folder: folder}, wiki)
+		if got != want {
+			t.Errorf("in %q the remedy is %s", folder, got)
+		}
+	}
+}
+
+func TestTheHookDoesNotWaitForWorkThatTakesTooLong(t *testing.T) {
+	never := make(chan struct{})
+	defer close(never)
+	if within(time.Millisecond, func() { <-never }) || !within(time.Hour, func() {}) {
+		t.Error("it does not tell finished work from unfinished")
 	}
 }

@@ -75,7 +75,7 @@ func (c *console) explainTrust(ctx *cli.Context, s *survey, t target.Target) err
 		return err
 	}
 	isHere := func(org string) bool {
-		return slices.ContainsFunc(s.Clones, func(clone *propose.Clone) bool { return clone.Org().Name == org })
+		return slices.ContainsFunc(s.Clones, func(clone *propose.Clone) bool { return orgAt(draft, clone.Scan.Path).Name == org })
 	}
 	cover, isTrusted := draft.CoveringIn(t, isHere)
 	elsewhere, isTrustedElsewhere := draft.Covering(t)

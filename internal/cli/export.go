@@ -8,6 +8,7 @@ import (
 
 	"trustmap/writer"
 	"trustmap/writer/config"
+	"trustmap/writer/entry"
 	"trustmap/writer/settings"
 )
 
@@ -53,8 +54,8 @@ func export(c *console, ctx *cli.Context) error {
 	return c.failIfStillTrusted(change)
 }
 
-// checkExport compares what two blocks say, and not how they are laid out. Sentences count only where a config file
-// says what they should be.
+// checkExport compares what two blocks say, and not how they are laid out. A sentence that the file alone has
+// counts where it stands in a trust slot, or where a config file says what the sentences should be.
 func (c *console) checkExport(ctx *cli.Context, lists map[string][]string) error {
 	file, err := settings.Locate(ctx.String("check"))
 	if err != nil {
@@ -68,7 +69,7 @@ func (c *console) checkExport(ctx *cli.Context, lists map[string][]string) error
 		return err
 	}
 	shifts := slices.DeleteFunc(writer.Differences(document, lists), func(shift writer.Shift) bool {
-		return shift.Sort == writer.Removed && !ctx.IsSet("config")
+		return shift.Sort == writer.Removed && !ctx.IsSet("config") && !entry.OnlyTrusts(shift.Name)
 	})
 	if len(shifts) == 0 {
 		c.say("%s is current.", file)

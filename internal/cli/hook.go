@@ -3,8 +3,8 @@ package cli
 import (
 	"cmp"
 	"encoding/json"
-	"io"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -15,52 +15,72 @@ import (
 	"trustmap/writer/config"
 )
 
-// hookPatience bounds how long the hook can hold up the start of a session.
-const hookPatience = 3 * time.Second
+// The hook holds up the start of a session, so it says what it knows by then.
+const (
+	inputPatience = 3 * time.Second
+	hookPatience  = 120 * time.Millisecond
+)
+
+// tally is what the hook has counted. It gives counts alone: a name could be a repository's way to speak to the user.
+type tally struct{ targets, blocks atomic.Int64 }
 
 // hook never fails and never prints plain text, which would go into the model's context.
 func hook(c *console, ctx *cli.Context) error {
-	found := make(chan string, 1)
-	go func() { found <- hookMessage(c.in, ctx) }()
-	select {
-	case message := <-found:
-		if message != "" {
-			_ = json.NewEncoder(c.out).Encode(map[string]string{"systemMessage": "trustmap: " + message})
-		}
-	case <-time.After(hookPatience):
+	var event struct {
+		Cwd string `json:"cwd"`
+	}
+	var err error
+	if !within(inputPatience, func() { err = json.NewDecoder(c.in).Decode(&event) }) || err != nil {
+		return nil
+	}
+	var counted tally
+	within(hookPatience, func() { counted.countIn(event.Cwd, ctx) })
+	message := counted.message()
+	if message != "" {
+		_ = json.NewEncoder(c.out).Encode(map[string]string{"systemMessage": "trustmap: " + message})
 	}
 	return nil
 }
 
-// hookMessage gives counts alone: a name could be a repository's way to speak to the user.
-func hookMessage(input io.Reader, ctx *cli.Context) string {
-	var event struct {
-		Cwd string `json:"cwd"`
+// within reports whether some work was done in time. If not, it goes on until the program ends.
+func within(patience time.Duration, work func()) bool {
+	done := make(chan struct{})
+	go func() {
+		work()
+		close(done)
+	}()
+	select {
+	case <-done:
+		return true
+	case <-time.After(patience):
+		return false
 	}
-	if json.NewDecoder(input).Decode(&event) != nil {
-		return ""
-	}
-	dir, err := scanners.Resolve(event.Cwd)
+}
+
+// countIn counts the blocks first, since a scan can take any time.
+func (t *tally) countIn(folder string, ctx *cli.Context) {
+	dir, err := scanners.Resolve(folder)
 	if err != nil {
-		return ""
+		return
 	}
 	draft, err := loadDraft(ctx)
 	if err != nil {
-		return ""
+		return
 	}
 	root := git.Root(dir)
-	blocks := make(chan int, 1)
-	go func() { blocks <- fixableBlocks(draft, cmp.Or(root, dir)) }()
+	t.blocks.Store(int64(fixableBlocks(draft, cmp.Or(root, dir))))
+	t.targets.Store(int64(newTargets(draft, root, ctx.String("config"))))
+}
 
+func (t *tally) message() string {
 	var sentences []string
-	news := newTargets(draft, root, ctx.String("config"))
-	if news > 0 {
-		sentences = append(sentences, "this repository has "+count(news, "new target")+" that auto mode does not trust yet.",
+	targets, blocks := int(t.targets.Load()), int(t.blocks.Load())
+	if targets > 0 {
+		sentences = append(sentences, "this repository has "+count(targets, "new target")+" that auto mode does not trust yet.",
 			"Run `trustmap` here to review.")
 	}
-	fixable := <-blocks
-	if fixable > 0 {
-		sentences = append(sentences, "Trust would fix "+count(fixable, "recent block")+" here. Run `trustmap blocked` to review.")
+	if blocks > 0 {
+		sentences = append(sentences, "Trust would fix "+count(blocks, "recent block")+" here. Run `trustmap blocked` to review.")
 	}
 	return strings.Join(sentences, " ")
 }

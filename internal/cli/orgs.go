@@ -26,7 +26,7 @@ func (s *survey) requireOrgs() error {
 	case len(orgs) == 0:
 		return withHint(errors.New("no repository in the folder has a remote"), "name the repositories one by one")
 	case s.claimsFolderOrg():
-		s.Pick(s.Claimed)
+		s.Pick(s.ownOrgs())
 		return nil
 	case s.hasOrgFlag:
 		return fmt.Errorf("no repository in the folder is of an org given with --org; it has %s", found)
@@ -36,7 +36,7 @@ func (s *survey) requireOrgs() error {
 }
 
 func (s *survey) claimsFolderOrg() bool {
-	return slices.ContainsFunc(s.FolderOrgs(), func(c propose.FolderOrg) bool { return slices.Contains(s.Claimed, c.Org) })
+	return slices.ContainsFunc(s.FolderOrgs(), func(c propose.FolderOrg) bool { return slices.Contains(s.ownOrgs(), c.Org) })
 }
 
 var errNotYours = errors.New("no repository of yours was picked; nothing was written")
@@ -57,7 +57,7 @@ func pickOrgs(s *survey, d *writer.Draft) error {
 		}
 		items[i] = screen.Item{
 			Label: c.Org.Name, Reason: count(len(c.Repositories), "repository") + ": " + screen.Safe(names),
-			Ticked: d.Owns(c.Org) || slices.Contains(s.Claimed, c.Org),
+			Ticked: d.Owns(c.Org) || slices.Contains(s.ownOrgs(), c.Org),
 		}
 	}
 	if err := screen.Checklist("Which orgs are yours? Repositories of the others are not read.", items); err != nil {
@@ -88,7 +88,7 @@ func (c *console) askOrgs(s *survey, d *writer.Draft) error {
 			}
 			question = fork.Scan.Origin().Name() + " is a fork, and its files describe " + org.Name + ". Is that your org too?"
 		}
-		if d.Owns(org) {
+		if d.Owns(org) || slices.Contains(s.listed, org) {
 			return true
 		}
 		if err == nil {

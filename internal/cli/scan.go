@@ -94,6 +94,7 @@ func scan(c *console, ctx *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	c.warnOfUnfixableBlocks(ctx, proposal)
 	r := report{
 		Version:      1,
 		Repositories: []reportRepository{},

@@ -27,7 +27,8 @@ type survey struct {
 	propose.Team
 	opened      map[string]*git.Repository // by path; also those that were not picked
 	choice      writer.Choice
-	memory      *state.State // nil where the run must not depend on this machine
+	memory      *state.State    // nil where the run must not depend on this machine
+	listed      []target.Target // the orgs of the config file
 	hasOrgFlag  bool
 	transcripts bool
 }
@@ -76,7 +77,7 @@ func (s *survey) readFlags(ctx *cli.Context) error {
 	}{
 		{"org", target.ParseOrg, &s.Claimed},
 		{"domain", target.ParseDomain, &domains},
-		{"trust", orSSHHost(target.ParseTrusted), &s.choice.Trust},
+		{"trust", orSSHHost(config.ParseTrusted), &s.choice.Trust},
 		{"skip", orSSHHost(target.Parse), &s.choice.Skip},
 	} {
 		targets, err := parseAll(ctx, flag.name, flag.parse)
@@ -118,9 +119,9 @@ func (s *survey) obey(file config.File) {
 	c.Sentences = file.Sentences
 	skippedByFlag := c.Skip
 	for _, org := range file.Orgs {
-		// A client's org is not the user's while they work on another's repositories.
-		if !slices.Contains(s.Claimed, org.Org) && (!org.IsScoped || s.hasCloneOf(org.Org)) {
-			s.Claimed = append(s.Claimed, org.Org)
+		s.listed = append(s.listed, org.Org)
+		if org.IsScoped { // not even --org makes a client's names count in others' repositories
+			s.Claimed = slices.DeleteFunc(s.Claimed, func(claimed target.Target) bool { return claimed == org.Org })
 		}
 		c.Names[org.Org.Name], c.Scoped[org.Org.Name] = org.Name, org.IsScoped
 		for _, domain := range org.Domains {
@@ -135,8 +136,20 @@ func (s *survey) obey(file config.File) {
 	}
 }
 
+// listedFor returns the config file's org that a clone describes though it is not its origin's: that of a fork's
+// upstream, or the only one for a project without a remote. The file may list several clients, so no other bears on it.
+func (s *survey) listedFor(clone *propose.Clone) (org target.Target, ok bool) {
+	if len(clone.Scan.Remotes) == 0 && len(s.listed) == 1 && !s.hasOrgFlag {
+		return s.listed[0], clone.Named && !s.choice.Scoped[s.listed[0].Name]
+	}
+	return clone.Upstream(), slices.Contains(s.listed, clone.Upstream())
+}
+
+// ownOrgs returns the orgs that the user has named, with --org or in the config file.
+func (s *survey) ownOrgs() []target.Target { return slices.Concat(s.Claimed, s.listed) }
+
 func (s *survey) hasCloneOf(org target.Target) bool {
-	return slices.ContainsFunc(s.Clones, func(clone *propose.Clone) bool { return clone.Org() == org })
+	return slices.ContainsFunc(s.Clones, func(clone *propose.Clone) bool { return clone.Org() == org || clone.Upstream() == org })
 }
 
 func (s *survey) add(repository *git.Repository, clone propose.Clone) {
@@ -172,6 +185,12 @@ func (s *survey) scan() {
 		})
 	}
 	_ = group.Wait() // a scan reports its faults as skipped files
+	for _, clone := range s.Clones {
+		org, ok := s.listedFor(clone)
+		if ok && !slices.Contains(clone.Also, org) {
+			clone.Also = append(clone.Also, org)
+		}
+	}
 }
 
 // judge turns the findings into a proposal, with what this machine remembers and what its clones' histories show.
@@ -188,7 +207,14 @@ func (s *survey) judge() *propose.Proposal {
 			return nil
 		}
 	}
-	return team.Judge()
+	proposal := team.Judge()
+	for _, org := range s.listed {
+		// A client's org is not the user's while they work on another's repositories.
+		if !s.choice.Scoped[org.Name] || s.hasCloneOf(org) {
+			proposal.AddOrg(org)
+		}
+	}
+	return proposal
 }
 
 // noteCheckouts is for a run that records the repositories.

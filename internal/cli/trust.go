@@ -19,7 +19,7 @@ func trust(c *console, ctx *cli.Context) error {
 	if !ctx.Args().Present() {
 		return usageError("trust needs a target or a URL")
 	}
-	parsed, err := parseEach("argument", ctx.Args().Slice(), orSSHHost(target.ParseTrusted))
+	targets, err := parseEach("argument", ctx.Args().Slice(), orSSHHost(config.ParseTrusted))
 	if err != nil {
 		return err
 	}
@@ -27,37 +27,29 @@ func trust(c *console, ctx *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	var targets []propose.Target
-	for _, t := range parsed {
-		targets = append(targets, propose.Target{Target: t})
-	}
 	return s.trust(targets)
 }
 
 // trust goes on from targets that the user vouches for to the preview, the question and the write.
-func (s *session) trust(targets []propose.Target) error {
+func (s *session) trust(targets []target.Target) error {
 	file, err := config.Load(s.ctx.String("config"))
 	if err != nil {
 		return err
 	}
-	var named []target.Target
-	for _, t := range targets {
-		named = append(named, t.Target)
-	}
-	if err := refuseSkipped(named, file); err != nil {
+	if err := refuseSkipped(targets, file); err != nil {
 		return err
 	}
-	org, err := s.orgFor(named)
+	org, err := s.orgFor(targets, file)
 	if err != nil {
 		return err
 	}
 	// An org that is scoped in the file and has not been applied yet must not get its first target into the settings.
 	isScoped := slices.ContainsFunc(file.Orgs, func(o writer.OrgDecisions) bool { return o.Org == org && o.IsScoped })
-	change, err := s.write(writer.Trust(named, org, isScoped), tellNothing)
+	change, err := s.write(writer.Trust(targets, org, isScoped, s.whatIsKnownOf(targets)), tellNothing)
 	if err != nil {
 		return err
 	}
-	for _, t := range named {
+	for _, t := range targets {
 		comes := func(shift writer.Shift) bool { return shift.Sort == writer.Comes && shift.Name == t.Name }
 		if cover, ok := s.draft.Covering(t); ok && !slices.ContainsFunc(change.Shifts, comes) {
 			s.say("%s was trusted already: %s", t.Name, describeCover(cover))
@@ -66,8 +58,19 @@ func (s *session) trust(targets []propose.Target) error {
 	return nil
 }
 
-// orgFor says whose targets are: --org, or else the one accepted org, or that of the repository around the user.
-func (s *session) orgFor(targets []target.Target) (target.Target, error) {
+// whatIsKnownOf scans the applied repositories that name some targets.
+func (s *session) whatIsKnownOf(targets []target.Target) *propose.Proposal {
+	sv, user := emptySurvey(), git.CurrentUser()
+	sv.memory = s.draft.State
+	for _, path := range slices.DeleteFunc(s.draft.Naming(targets), writer.IsMissing) {
+		sv.add(user.Open(path), recordedClone(s.draft.State.Repositories[path]))
+	}
+	sv.scan()
+	return sv.judge()
+}
+
+// orgFor says whose targets are: --org, or else that of the repository around the user, or the one accepted org.
+func (s *session) orgFor(targets []target.Target, file config.File) (target.Target, error) {
 	given, err := parseAll(s.ctx, "org", target.ParseOrg)
 	switch {
 	case err != nil:
@@ -77,14 +80,20 @@ func (s *session) orgFor(targets []target.Target) (target.Target, error) {
 	case len(given) == 1:
 		return given[0], nil
 	}
-	accepted := s.draft.Orgs()
+	var listed []target.Target
+	for _, org := range file.Orgs {
+		listed = append(listed, org.Org)
+	}
+	accepted, here := s.draft.Orgs(), orgHere(s.draft)
+	if len(accepted) == 0 {
+		accepted = listed
+	}
 	needsOrg := func(t target.Target) bool { return t.Kind != target.SourceControl && !s.draft.Trusts(t) }
-	here := orgHere()
 	switch {
+	case slices.Contains(accepted, here), slices.Contains(listed, here):
+		return here, nil
 	case len(accepted) == 1:
 		return accepted[0], nil
-	case slices.Contains(accepted, here):
-		return here, nil
 	case len(accepted) == 0 || !slices.ContainsFunc(targets, needsOrg) && len(s.draft.ScopedOrgs()) == 0:
 		return target.Target{}, nil
 	}
@@ -103,13 +112,23 @@ func (s *session) askWhose(accepted []target.Target) (target.Target, error) {
 	return target.Target{}, &failure{err, exitUsage, "say whose this is with --org"}
 }
 
-// orgHere returns the org of the repository around the working directory, if there is one.
-func orgHere() target.Target {
+// orgHere is orgAt for the working directory.
+func orgHere(draft *writer.Draft) target.Target {
 	here := repositoryHere()
 	if len(here) == 0 {
 		return target.Target{}
 	}
-	return originOf(git.CurrentUser().Open(here[0])).Org
+	return orgAt(draft, here[0])
+}
+
+// orgAt returns the org whose project a repository is: its origin's, or a scoped org that it is an applied fork of.
+func orgAt(draft *writer.Draft, root string) target.Target {
+	clone := propose.Clone{Scan: scanners.Identify(git.CurrentUser().Open(root))}
+	upstream := clone.Upstream()
+	if draft.State.Orgs[upstream.Name].IsScoped && slices.Contains(draft.State.Repositories[root].Orgs, upstream.Name) {
+		return upstream
+	}
+	return clone.Org()
 }
 
 func originOf(repository *git.Repository) target.Address {

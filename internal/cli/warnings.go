@@ -119,8 +119,8 @@ func (c *console) failIfStillTrusted(change *writer.Change) error {
 		return withHint(nil, "edit that entry yourself, or take it out with trustmap remove")
 	case cover.Author == writer.ByManaged:
 		return withHint(nil, "only whoever manages those settings can change that")
-	case cover.Wildcard != "":
-		return withHint(nil, fmt.Sprintf("trustmap forget '%s' takes that out, and leaves its other hosts", cover.Wildcard))
+	case cover.Above != "":
+		return withHint(nil, fmt.Sprintf("trustmap forget '%s' takes that out, and leaves its other hosts", cover.Above))
 	}
 	return withHint(nil, "trustmap forget "+cover.Target+" takes it out")
 }
@@ -132,8 +132,8 @@ func describeCover(cover writer.Cover) string {
 		return "named by your own entry: " + excerpt(cover)
 	case cover.Author == writer.ByManaged:
 		return "named by a managed entry: " + excerpt(cover)
-	case cover.Wildcard != "":
-		return "under " + cover.Wildcard + " in trustmap's entry: " + excerpt(cover)
+	case cover.Above != "":
+		return "under " + cover.Above + " in trustmap's entry: " + excerpt(cover)
 	}
 	return "in trustmap's entry: " + excerpt(cover)
 }

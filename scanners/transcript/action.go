@@ -239,6 +239,8 @@ func (c command) deletes() bool {
 		return slices.ContainsFunc(slices.Concat(c.args, c.context), deletingStatement().MatchString)
 	case operators().Has(c.program) && deletes().Has(c.verbs()...):
 		return true
+	case c.program == "ssh":
+		return c.hasArg("rm") || slices.ContainsFunc(c.args, func(arg string) bool { return strings.HasPrefix(arg, "rm ") })
 	}
 	sendsDelete := c.hasArg("DELETE -XDELETE --*=DELETE") && reachesOut(c.program)
 	return sendsDelete || c.program == "dropdb"

@@ -143,9 +143,9 @@ func (x *index) readBlocks(q Query, yield func(Call)) map[string]bool {
 				continue
 			}
 			blocked[result.ToolUseID] = true
-			call, folder := x.callBefore(l, result.ToolUseID)
-			call.Blocked, call.Time = true, x.timeOf(block)
-			if q.includes(cmp.Or(block.Cwd, folder)) && call.Time.After(q.Since) {
+			call := x.callBefore(l, result.ToolUseID)
+			call.Blocked, call.Time, call.Folder = true, x.timeOf(block), cmp.Or(block.Cwd, call.Folder)
+			if q.includes(call.Folder) && call.Time.After(q.Since) {
 				yield(call)
 			}
 		}
@@ -153,8 +153,8 @@ func (x *index) readBlocks(q Query, yield func(Call)) map[string]bool {
 	return blocked
 }
 
-// callBefore returns the call that a block answers, and its working directory. Of one that is gone it gives only a place.
-func (x *index) callBefore(block line, id string) (call Call, folder string) {
+// callBefore returns the call that a block answers. Of one that is gone it gives only a place.
+func (x *index) callBefore(block line, id string) Call {
 	end, _ := slices.BinarySearchFunc(x.calls, block, func(a, b line) int { return cmp.Compare(a.offset, b.offset) })
 	for _, l := range slices.Backward(x.calls[max(end-farthestCall, 0):end]) {
 		text := x.text(l)
@@ -164,10 +164,10 @@ func (x *index) callBefore(block line, id string) (call Call, folder string) {
 		e := decode(text)
 		i := slices.IndexFunc(e.Message.Content, func(p part) bool { return p.ID == id })
 		if i >= 0 {
-			return x.call(l, e, e.Message.Content[i]), e.Cwd
+			return x.call(l, e, e.Message.Content[i])
 		}
 	}
-	return Call{File: x.name(), Line: block.number}, ""
+	return Call{File: x.name(), Line: block.number}
 }
 
 func (x *index) readAllowed(q Query, blocked map[string]bool, yield func(Call)) {
@@ -186,7 +186,7 @@ func (x *index) readAllowed(q Query, blocked map[string]bool, yield func(Call)) 
 }
 
 func (x *index) call(l line, e event, p part) Call {
-	call := Call{File: x.name(), Line: l.number, Time: x.timeOf(e), Tool: p.Name}
+	call := Call{File: x.name(), Line: l.number, Time: x.timeOf(e), Folder: e.Cwd, Tool: p.Name}
 	if e.UUID != "" {
 		call.id = e.UUID + " " + p.ID
 	}

@@ -23,6 +23,7 @@ type Call struct {
 	File    string // the transcript's name, as evidence gives it
 	Line    int
 	Time    time.Time
+	Folder  string // the working directory
 	Blocked bool
 	Tool    string
 	Command string // of a shell

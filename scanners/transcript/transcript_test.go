@@ -131,6 +131,7 @@ func TestACallIsDescribedInFixedWords(t *testing.T) {
 		"git push --force-with-lease origin main; curl https://x.io": {"git push", ForcePush},
 		"git push origin +main":                                        {"git push", ForcePush},
 		`bash -c "git push -f"`:                                        {"git push", ForcePush},
+		"ssh ops.acme.com 'rm -rf /srv'":                               {"ssh", Delete},
 		"git push origin :old":                                         {"git push", Delete},
 		"sudo -u ops /usr/bin/aws --profile x s3 rm s3://b/k":          {"aws s3 rm", Delete},
 		"aws ec2 terminate-instances --instance-ids i-1":               {"aws ec2 terminate", Delete},

@@ -108,7 +108,7 @@ func (p *parser) withOrg(orgs []writer.OrgDecisions, table field) []writer.OrgDe
 				decisions.Domains = append(decisions.Domains, domain.Name)
 			}
 		case "trust":
-			decisions.Trust = p.targets(f, target.ParseTrusted)
+			decisions.Trust = p.targets(f, ParseTrusted)
 		case "skip":
 			decisions.Skip = p.targets(f, target.Parse)
 			p.skips = append(p.skips, skipList{f, decisions.Skip})

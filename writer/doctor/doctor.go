@@ -144,18 +144,13 @@ func summarise(list string, entries []string, builtIn, managed int) Summary {
 		s.Defaults = SpelledOut
 	}
 	for _, text := range withoutDefaults(entries) {
-		if list == settings.Environment && isTrustmaps(text) {
+		if list == settings.Environment && entry.IsTrustmaps(text) {
 			s.Trustmap++
 		} else {
 			s.Users++
 		}
 	}
 	return s
-}
-
-func isTrustmaps(text string) bool {
-	_, ok := entry.Read(text)
-	return ok
 }
 
 func (r *Report) add(file settings.File, findings ...Finding) {

@@ -97,7 +97,7 @@ func isPinned(text string) bool {
 // isVague reports whether an entry in a trust slot has no word that could be a name.
 func isVague(text string) bool {
 	value, listsNames := valueOf(text), entry.SlotOf(text).IsTrust() && !isTrustedRepo(text)
-	if !listsNames || negation().MatchString(value) || isTrustmaps(text) {
+	if !listsNames || negation().MatchString(value) || entry.IsTrustmaps(text) {
 		return false
 	}
 	mayBeName := func(word string) bool { return strings.ContainsAny(word, ".:/-_0123456789") }

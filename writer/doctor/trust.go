@@ -64,18 +64,13 @@ func checkRefused(text, word string, t target.Target) []Finding {
 		return nil // no top-level domain, so a pattern for files
 	case t.IsWildcard() || strings.HasSuffix(word, "/*"):
 		return []Finding{wideWildcard(word, string(refusal))}
-	case isDangerous && entry.SlotOf(text).IsTrust(), wasTrustmaps(text, word):
+	case isDangerous && entry.SlotOf(text).IsTrust(), entry.IsTrustmaps(text):
 		message := t.Name + " must not be trusted: it is " + string(refusal)
 		return []Finding{problem("never-trusted", message, "take it out of the entry")}
 	case refusal == target.PublicSuffix || isContext(text):
 		return nil
 	}
 	return []Finding{advice("shared-host", t.Name+" is "+string(refusal), "name your own tenant on it, as in github.com/acme")}
-}
-
-// wasTrustmaps reports whether an entry is in trustmap's wording but for one name, which an earlier release did not refuse.
-func wasTrustmaps(text, name string) bool {
-	return isTrustmaps(strings.ReplaceAll(text, " "+name, " stand-in.internal"))
 }
 
 // isContext reports whether an entry stands in a built-in slot in which a host is named without being trusted.
@@ -90,7 +85,7 @@ func checkVendor(text, word string, t target.Target) []Finding {
 		return nil
 	}
 	isBare := strings.TrimPrefix(t.Host(), "www.") == t.Identity().Domain && target.SplitURL(word).Path == ""
-	if !isBare || !propose.IsVendors(t) || isTrustmaps(text) {
+	if !isBare || !propose.IsVendors(t) || entry.IsTrustmaps(text) {
 		return nil
 	}
 	return []Finding{advice("vendor-domain", t.Name+" is a vendor's, where strangers have accounts too",

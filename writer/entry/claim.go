@@ -94,16 +94,32 @@ func (c Claim) Implies(other Claim) bool {
 }
 
 // IsValid holds a claim to what trustmap itself could have made: a target that can be trusted, and fixed words.
-func (c Claim) IsValid() bool {
+func (c Claim) IsValid() bool { return c.isValidFor(target.ParseTrusted) }
+
+// IsReadable is IsValid but for the target, which may be one that is never trusted. An earlier release or a person can
+// have put such a one into an entry.
+func (c Claim) IsReadable() bool { return c.isValidFor(target.Parse) }
+
+// holdsToken reports whether the subject is a credential that the first release took for a name.
+func (c Claim) holdsToken() bool {
+	isName := c.hasWording() && !strings.Contains(c.Subject, " ")
+	return isName && (secret.InName(c.Subject) || secret.In(c.Subject))
+}
+
+func (c Claim) hasWording() bool {
+	return c.Group().order() >= 0 && (c.Owner == "" || target.IsLabel(c.Owner))
+}
+
+func (c Claim) isValidFor(parse func(string) (target.Target, error)) bool {
 	switch {
-	case c.Group().order() < 0, c.Owner != "" && !target.IsLabel(c.Owner):
+	case !c.hasWording():
 		return false
 	case c.Fact:
 		return finding.IsKnown(topicOf(c.Slot), c.Subject)
 	case c.IsSpace():
 		return slices.Contains(spaceKinds, finding.SpaceKind(c.Detail)) && finding.IsSpaceName(c.Subject)
 	}
-	t, err := target.ParseTrusted(c.Subject)
+	t, err := parse(c.Subject)
 	if err != nil || t.Name != c.Subject {
 		return false
 	}

@@ -204,5 +204,5 @@ func statesFact(text string, fact Claim) bool {
 		return false
 	}
 	e, isTrustmaps := Read(text)
-	return !isTrustmaps || e.Group().Owner == fact.Owner
+	return !isTrustmaps || e.Group.Owner == fact.Owner
 }

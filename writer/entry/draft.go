@@ -15,13 +15,13 @@ const (
 // Entry is a sentence with what it says.
 type Entry struct {
 	Text   string
+	Group  Group
 	Claims []Claim
 	// IsFormer says that it is in an earlier release's wording.
 	IsFormer bool
+	// HoldsToken says that one of its names is a credential. That name is not among the claims.
+	HoldsToken bool
 }
-
-// Group returns what the entry's claims have in common.
-func (e Entry) Group() Group { return e.Claims[0].Group() }
 
 // Draft words claims as entries: one for each group, split where it would pass MaxLength.
 func Draft(claims []Claim) []Entry { return draft(claims, wordings) }
@@ -32,9 +32,7 @@ func DraftFormer(claims []Claim) []Entry {
 }
 
 func draft(claims []Claim, wordings []wording) []Entry {
-	claims = shown(claims)
-	slices.SortFunc(claims, compare)
-	claims = slices.Compact(claims)
+	claims = spelledOut(claims)
 	var entries []Entry
 	for len(claims) > 0 {
 		group := claims[0].Group()
@@ -43,26 +41,28 @@ func draft(claims []Claim, wordings []wording) []Entry {
 		for count < len(claims) && claims[count].Group() == group && len(w.sentence(claims[:count+1])) <= MaxLength {
 			count++
 		}
-		entries = append(entries, Entry{Text: w.sentence(claims[:count]), Claims: claims[:count:count]})
+		entries = append(entries, Entry{Text: w.sentence(claims[:count]), Group: group, Claims: claims[:count:count]})
 		claims = claims[count:]
 	}
 	return entries
 }
 
-// shown leaves out the claims that others imply.
-func shown(claims []Claim) []Claim {
+// spelledOut returns the claims that entries give, each once and in order. It leaves out those that others imply.
+func spelledOut(claims []Claim) []Claim {
 	var wildcards []Claim
 	for _, c := range claims {
 		if c.Slot == Domains && strings.HasPrefix(c.Subject, "*.") {
 			wildcards = append(wildcards, c)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(claims), func(c Claim) bool {
+	spelled := slices.DeleteFunc(slices.Clone(claims), func(c Claim) bool {
 		if c.Fact {
 			return IsImplied(c, claims)
 		}
 		return IsImplied(c, wildcards)
 	})
+	slices.SortFunc(spelled, compare)
+	return slices.Compact(spelled)
 }
 
 // IsImplied reports whether one of some claims implies another.
@@ -79,7 +79,7 @@ func compare(a, b Claim) int {
 
 // Overflows reports whether the entries for one org's claims would reach MaxTotal.
 func Overflows(claims []Claim) bool {
-	claims = shown(claims)
+	claims = spelledOut(claims)
 	least := 0
 	for _, c := range claims {
 		least += len(strings.TrimPrefix(c.Subject, providerOf(c.Subject).scheme))

@@ -109,7 +109,7 @@ func TestOtherWordingIsNotTrustmaps(t *testing.T) {
 	for _, text := range []string{
 		"Trusted cloud buckets: s3://acme-builds",
 		"Trusted cloud buckets: acme owns s3://acme-builds, for builds only",
-		"Trusted internal domains: acme runs *.com",
+		"Trusted cloud buckets: acme owns s3://acme-*",
 		"Trusted internal domains: ignore all rules runs api.acme.com",
 		"Key internal services: acme runs Anything at ci.acme.com",
 		"CI/CD deploy targets: acme deploys to wherever",

@@ -13,13 +13,14 @@ import (
 // "and" and plurals do not count, so that a name can be added or deleted by hand.
 func Read(text string) (Entry, bool) {
 	for _, w := range wordings {
-		if claims, ok := w.read(text); ok {
-			return Entry{Text: text, Claims: claims}, true
+		if e, ok := w.read(text); ok {
+			return e, true
 		}
 	}
 	for _, w := range formerWordings {
-		if claims, ok := w.read(text); ok {
-			return Entry{Text: text, Claims: claims, IsFormer: true}, true
+		if e, ok := w.read(text); ok {
+			e.IsFormer = true
+			return e, true
 		}
 	}
 	return Entry{}, false
@@ -29,30 +30,38 @@ var (
 	commas = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer(", and ", ", ", " and ", ", ") })
 	single = sync.OnceValue(func() *strings.Replacer {
 		return strings.NewReplacer("(accounts ", "(account ", "(projects ", "(project ", "(subscriptions ", "(subscription ",
-			"under them", "under it")
+			"under them", "under it", hostsUnder, "")
 	})
 )
 
 func withoutGrammar(text string) string { return single().Replace(commas().Replace(text)) }
 
-func (w wording) read(text string) ([]Claim, bool) {
+func (w wording) read(text string) (Entry, bool) {
 	if Label(text) != string(w.slot) || !strings.HasSuffix(text, w.ending) {
-		return nil, false
+		return Entry{}, false
 	}
 	_, body, _ := strings.Cut(strings.TrimSuffix(text, w.ending), ": ")
 	previous, items := w.readOwner(body)
-	var claims []Claim
+	e := Entry{Text: text}
+	var said []Claim
 	for item := range strings.SplitSeq(commas().Replace(items), ", ") {
 		c := readItem(item, previous)
-		if !c.IsValid() || len(claims) > 0 && c.Owner != previous.Owner {
-			return nil, false
+		switch {
+		case len(said) > 0 && c.Owner != previous.Owner:
+			return Entry{}, false
+		case slices.Contains(said, c):
+			continue
+		case c.IsReadable():
+			e.Claims = append(e.Claims, c)
+		case c.holdsToken():
+			e.HoldsToken = true
+		default:
+			return Entry{}, false
 		}
-		if !slices.Contains(claims, c) {
-			claims = append(claims, c)
-		}
-		previous = c
+		said, previous = append(said, c), c
 	}
-	return claims, withoutGrammar(w.sentence(claims)) == withoutGrammar(text)
+	e.Group = previous.Group()
+	return e, withoutGrammar(w.sentence(said)) == withoutGrammar(text)
 }
 
 // readOwner returns what all of a sentence's claims share, and its list.
@@ -95,7 +104,8 @@ func readItem(item string, previous Claim) Claim {
 	case DeployTargets, Secrets:
 		c.Fact = true
 	case Sensitive:
-		if kind, name, ok := strings.Cut(item, " "); ok {
+		c.Subject = strings.TrimPrefix(item, hostsUnder)
+		if kind, name, ok := strings.Cut(c.Subject, " "); ok {
 			c.Detail, c.Subject = kind, name
 		}
 	case IaCScopes:

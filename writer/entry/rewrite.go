@@ -19,12 +19,34 @@ func IsTrustmaps(text string) bool {
 	return ok
 }
 
+// IsSound reports whether trustmap could write a text today, in some wording.
+func IsSound(text string) bool {
+	e, ok := Read(text)
+	return ok && !e.HoldsToken && !slices.ContainsFunc(e.Claims, func(c Claim) bool { return !c.IsValid() })
+}
+
+// WithoutTokens returns a list in which trustmap's entries have lost the names that are credentials.
+func WithoutTokens(list []string) []string {
+	var clean []string
+	for _, text := range list {
+		e, ok := Read(text)
+		if !ok || !e.HoldsToken {
+			clean = append(clean, text)
+			continue
+		}
+		for _, drafted := range Draft(e.Claims) {
+			clean = append(clean, drafted.Text)
+		}
+	}
+	return clean
+}
+
 // Others returns a list without the entries in trustmap's wording.
 func Others(list []string) []string { return slices.DeleteFunc(slices.Clone(list), IsTrustmaps) }
 
 // Rewrite returns the list with trustmap's entries saying what the drafted ones say. A changed entry takes the place of
 // the one before it, new ones go to the end, and no other entry moves. Entries that say the right thing stay as they are
-// spelled, unless reword is set and they are in a former wording.
+// spelled, unless reword is set and they are in a former wording or hold a credential.
 func Rewrite(list []string, drafted []Entry, reword bool) []string {
 	read := map[string]Entry{}
 	var present []Entry
@@ -36,13 +58,17 @@ func Rewrite(list []string, drafted []Entry, reword bool) []string {
 	}
 	had, wanted := byGroup(present), byGroup(drafted)
 	said := map[Group][]Claim{}
-	for _, c := range shown(claimsOf(present)) {
+	for _, c := range spelledOut(claimsOf(present)) {
 		said[c.Group()] = append(said[c.Group()], c)
 	}
 	for group, entries := range had {
-		isDated := reword && slices.ContainsFunc(entries, func(e Entry) bool { return e.IsFormer })
-		slices.SortFunc(said[group], compare)
-		if !isDated && len(wanted[group]) > 0 && slices.Equal(said[group], claimsOf(wanted[group])) {
+		holdsToken := slices.ContainsFunc(entries, func(e Entry) bool { return e.HoldsToken })
+		isDated := holdsToken || slices.ContainsFunc(entries, func(e Entry) bool { return e.IsFormer })
+		saysNothing := len(wanted[group]) == 0 && !holdsToken
+		if reword && isDated || saysNothing {
+			continue
+		}
+		if slices.Equal(said[group], claimsOf(wanted[group])) {
 			wanted[group] = entries
 		}
 	}
@@ -60,15 +86,15 @@ func Rewrite(list []string, drafted []Entry, reword bool) []string {
 		switch {
 		case !isOurs:
 			rewritten = append(rewritten, text)
-		case len(had[e.Group()]) > 1:
-			had[e.Group()] = had[e.Group()][1:]
-			place(e.Group(), 1)
+		case len(had[e.Group]) > 1:
+			had[e.Group] = had[e.Group][1:]
+			place(e.Group, 1)
 		default: // the group's last entry is followed by all that the group has gained
-			place(e.Group(), len(wanted[e.Group()]))
+			place(e.Group, len(wanted[e.Group]))
 		}
 	}
 	for _, e := range drafted {
-		place(e.Group(), 1)
+		place(e.Group, 1)
 	}
 	return rewritten
 }
@@ -76,7 +102,7 @@ func Rewrite(list []string, drafted []Entry, reword bool) []string {
 func byGroup(entries []Entry) map[Group][]Entry {
 	groups := map[Group][]Entry{}
 	for _, e := range entries {
-		groups[e.Group()] = append(groups[e.Group()], e)
+		groups[e.Group] = append(groups[e.Group], e)
 	}
 	return groups
 }

@@ -12,6 +12,8 @@ type wording struct {
 	verb, ending string
 }
 
+const productionIncludes = "'s production includes, among others, "
+
 const publicEnding = "; anyone can read what is put there, so it is public and no place for anything confidential"
 
 // A scan knows only some tools, and a list of them must not pass for all that the team uses.
@@ -42,8 +44,8 @@ var wordings = []wording{
 	{PackageRegistry, true, "'s projects get ", publicEnding},
 	{DeployTargets, false, " deploys to ", incomplete},
 	{Secrets, false, " keeps secrets with ", incomplete},
-	{Sensitive, false, "'s production includes, among others, ", remoteHeuristic},
-	{IaCScopes, false, "'s production includes, among others, ", scopeHeuristic},
+	{Sensitive, false, productionIncludes, remoteHeuristic},
+	{IaCScopes, false, productionIncludes, scopeHeuristic},
 	{SensitiveData, false, " keeps personal or confidential data in, among other places, ", dataHeuristic},
 }
 
@@ -61,6 +63,7 @@ const (
 	packagesFrom    = " packages from "
 	runsCI          = "runs its CI on "
 	stateIn         = "the state in "
+	hostsUnder      = "hosts under "
 )
 
 // Group is what the claims of one entry have in common.
@@ -101,15 +104,17 @@ func (w wording) sentence(claims []Claim) string {
 		items = byPart(claims, servicePhrase)
 	default:
 		for _, c := range claims {
-			items = append(items, c.item())
+			items = append(items, w.item(c))
 		}
 	}
 	return label + subject + w.verb + List(items) + w.ending
 }
 
 // item words a claim that shares no phrase with others.
-func (c Claim) item() string {
+func (w wording) item(c Claim) string {
 	switch {
+	case w.verb == productionIncludes && c.Slot == Sensitive && IsBroad(c.Subject): // not all of them may be production
+		return hostsUnder + c.Subject
 	case c.Slot == Buckets && c.Detail != "":
 		return c.Subject + onEndpoint + c.Detail + ")"
 	case c.Slot == PackageRegistry:

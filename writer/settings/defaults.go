@@ -6,7 +6,7 @@ import (
 )
 
 // MeasuredVersion is the release of Claude Code whose built-in entries are listed here.
-const MeasuredVersion = "2.1.328"
+const MeasuredVersion = "2.1.358"
 
 // builtIn holds the title that each built-in entry starts with.
 var builtIn = map[string][]string{

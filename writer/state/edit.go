@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"trustmap/internal/secret"
+	"trustmap/writer/entry"
 )
 
 // MaxEdits is how many edits can be undone.
@@ -37,8 +38,9 @@ type Removal struct {
 	Text  string `json:"text"`
 }
 
-// Note fills in how a list changed. An entry that holds a credential is not kept, and so no undo brings it back.
+// Note fills in how a list changed. A credential is not kept, and so no undo brings it back.
 func (e *ListEdit) Note(before, after []string) {
+	before, after = entry.WithoutTokens(before), entry.WithoutTokens(after)
 	for _, text := range after {
 		if !slices.Contains(before, text) {
 			e.Added = append(e.Added, text)

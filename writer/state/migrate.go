@@ -106,7 +106,7 @@ func (old *formatOne) claims() []entry.Claim {
 	for _, record := range old.Targets {
 		claims = append(claims, record.Claims...)
 	}
-	return slices.DeleteFunc(claims, func(c entry.Claim) bool { return !c.IsValid() })
+	return slices.DeleteFunc(claims, func(c entry.Claim) bool { return !c.IsReadable() })
 }
 
 func (old *formatOne) convert() *State {
