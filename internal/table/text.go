@@ -4,7 +4,11 @@ import "strings"
 
 // Split returns the lower-case words of a name in any spelling: s3BucketName, S3_BUCKET_NAME or s3.bucket-name.
 func Split(name string) []string {
-	words, lower, start := make([]string, 0, 4), lowerASCII(name), 0
+	return appendWords(make([]string, 0, 6), name) // short enough to be inlined, so that the list can stay on the stack
+}
+
+func appendWords(words []string, name string) []string {
+	lower, start := lowerASCII(name), 0
 	for i := 0; i <= len(name); i++ {
 		inWord := i < len(name) && (isLower(lower[i]) || isDigit(lower[i]))
 		if inWord && !startsHump(name, i) {
@@ -34,18 +38,18 @@ func startsHump(name string, i int) bool {
 
 // lowerASCII keeps a text's length, which strings.ToLower does not.
 func lowerASCII(text string) string {
-	var lower []byte
-	for i := range len(text) {
-		if !isUpper(text[i]) {
-			continue
-		}
-		if lower == nil {
-			lower = []byte(text)
-		}
-		lower[i] += 'a' - 'A'
+	first := 0
+	for first < len(text) && !isUpper(text[first]) {
+		first++
 	}
-	if lower == nil {
+	if first == len(text) {
 		return text
+	}
+	lower := []byte(text)
+	for i := first; i < len(lower); i++ {
+		if isUpper(lower[i]) {
+			lower[i] += 'a' - 'A'
+		}
 	}
 	return string(lower)
 }

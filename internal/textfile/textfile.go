@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -78,6 +79,7 @@ func FirstLine(path string) string {
 	return line
 }
 
+// decode takes the content for its own: nothing else may keep or change it.
 func decode(content []byte) (string, error) {
 	var err error
 	isPlain := utf8.Valid(content) && !bytes.HasPrefix(content, []byte("\uFEFF"))
@@ -85,7 +87,11 @@ func decode(content []byte) (string, error) {
 		content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 		content = bytes.ToValidUTF8(content, []byte("\uFFFD"))
 	}
-	return strings.ReplaceAll(strings.ReplaceAll(string(content), "\r\n", "\n"), "\r", "\n"), err
+	text := unsafe.String(unsafe.SliceData(content), len(content)) // a copy would double the memory that files take
+	if strings.Contains(text, "\r") {
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	}
+	return text, err
 }
 
 // Cause is an error without the path that package os puts in front of it.

@@ -21,6 +21,7 @@ type ignoreRule struct {
 	negated, dirOnly bool
 	name             string // the pattern for the last part of a path
 	literal          string // text that such a part holds, to spare most calls of the matcher
+	ending           string // text that it ends in, which is quicker still to test
 	path             glob   // the pattern for the whole path, if the rule has a slash
 }
 
@@ -78,6 +79,7 @@ func newIgnoreRule(pattern string) ignoreRule {
 		rule.name = rule.path[len(rule.path)-1]
 	}
 	rule.literal = longestLiteral(rule.name)
+	rule.ending = rule.name[strings.LastIndexAny(rule.name, `*?]\`)+1:]
 	return rule
 }
 
@@ -106,5 +108,5 @@ func (rule *ignoreRule) fitsName(name string, isDir bool) bool {
 	if rule.dirOnly && !isDir {
 		return false
 	}
-	return strings.Contains(name, rule.literal) && matchesName(rule.name, name)
+	return strings.HasSuffix(name, rule.ending) && strings.Contains(name, rule.literal) && matchesName(rule.name, name)
 }

@@ -82,7 +82,10 @@ func (r *Repo) Size(file string) int64 {
 // Once works out what several files of a repository need, once for each key. Jobs share the result, so none may
 // change it.
 func Once[T any](repo *Repo, key string, build func() T) T {
-	result, _ := repo.shared.LoadOrStore(key, sync.OnceValue(build))
+	result, ok := repo.shared.Load(key)
+	if !ok {
+		result, _ = repo.shared.LoadOrStore(key, sync.OnceValue(build))
+	}
 	return result.(func() T)()
 }
 

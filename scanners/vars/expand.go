@@ -20,8 +20,20 @@ func unknown() []Value { return []Value{{Text: target.Unknown}} }
 
 // Expand returns each text that the scope's variables can make of a text.
 func (s *Scope) Expand(text string) []Value {
+	return s.appendExpanded(make([]Value, 0, 1), text) // short enough to be inlined, so that one value stays on the stack
+}
+
+func (s *Scope) appendExpanded(values []Value, text string) []Value {
+	if isLiteral(text) {
+		return append(values, Value{Text: text})
+	}
 	e := expansion{scope: s}
 	return e.text(text)
+}
+
+func isLiteral(text string) bool {
+	_, hasReference := Next(text, 0)
+	return !hasReference
 }
 
 // One returns the text with its variables expanded, if that gives exactly one text.
@@ -65,9 +77,12 @@ func (e *expansion) text(text string) []Value {
 	return results
 }
 
-// product appends a literal, and then each value that can go with it, to each start.
+// product appends a literal, and then each value that can go with it, to each start. It uses the values up.
 func (e *expansion) product(starts []Value, literal string, values []Value) []Value {
 	var results []Value
+	if len(starts) == 1 { // each value is needed only once, so its result can take its place
+		results = values[:0]
+	}
 	for _, start := range starts {
 		start.Text += literal
 		before := len(results)
@@ -111,8 +126,12 @@ func (e *expansion) alternatives(inner string) []Value {
 	if isQuoted(inner) {
 		return e.text(inner[1 : len(inner)-1])
 	}
+	inner = strings.TrimSuffix(inner, ",,")
+	if isLiteral(inner) {
+		return e.product([]Value{{}}, "", e.variable(inner))
+	}
 	var results []Value
-	for _, name := range e.text(strings.TrimSuffix(inner, ",,")) {
+	for _, name := range e.text(inner) {
 		results = append(results, e.product([]Value{{When: name.When}}, "", e.variable(name.Text))...)
 	}
 	return results
@@ -139,20 +158,30 @@ func (e *expansion) variable(name string) []Value {
 		values, owner = owner.outer.find(name)
 	}
 	e.active = append(e.active, definition{owner, name})
-	var results []Value
-	for _, value := range values[:min(len(values), maxResults)] {
-		text := value.Text
-		if text == "" || len(text) > maxGrowth {
-			text = target.Unknown
-		}
-		value.Text = ""
-		results = append(results, e.product([]Value{value}, "", e.text(text))...)
+	values = values[:min(len(values), maxResults)]
+	results := make([]Value, 0, len(values))
+	for _, value := range values {
+		results = e.appendMeanings(results, value)
 	}
 	e.active = e.active[:len(e.active)-1]
 	if len(results) == 0 {
 		return unknown()
 	}
 	return markForeign(name, results[:min(len(results), maxResults)])
+}
+
+// appendMeanings appends what one of a variable's values expands to.
+func (e *expansion) appendMeanings(results []Value, value Value) []Value {
+	if value.Text == "" || len(value.Text) > maxGrowth {
+		value.Text = target.Unknown
+	}
+	if isLiteral(value.Text) {
+		value.When = slices.Clip(value.When)
+		e.scope.spend(workOf([]Value{value}))
+		return append(results, value)
+	}
+	start := Value{When: value.When, Foreign: value.Foreign}
+	return append(results, e.product([]Value{start}, "", e.text(value.Text))...)
 }
 
 // markForeign notes that values are another party's, if the name of their variable says so.

@@ -133,6 +133,9 @@ func Replace(text string, with func(Reference) string) string {
 	var out strings.Builder
 	at := 0
 	for ref, ok := Next(text, 0); ok; ref, ok = Next(text, at) {
+		if at == 0 {
+			out.Grow(len(text))
+		}
 		out.WriteString(text[at:ref.Start])
 		out.WriteString(with(ref))
 		at = ref.End
@@ -140,5 +143,6 @@ func Replace(text string, with func(Reference) string) string {
 	if at == 0 {
 		return text
 	}
-	return out.String() + text[at:]
+	out.WriteString(text[at:])
+	return out.String()
 }

@@ -82,9 +82,10 @@ func (s *Scope) SetText(name, text string) { s.Set(name, Value{Text: text}) }
 
 // Add gives a variable the values that it has in one arm. What it had before holds in the other arms.
 func (s *Scope) Add(name string, arm Choice, values ...Value) {
-	var all []Value
+	before := s.Values(name)
+	all := make([]Value, 0, len(before)+len(values))
 	inGroup := func(c Choice) bool { return c.Group == arm.Group }
-	for _, value := range s.Values(name) {
+	for _, value := range before {
 		if !slices.ContainsFunc(value.When, inGroup) {
 			value.When = append(slices.Clip(value.When), Choice{Group: arm.Group})
 		}
@@ -93,7 +94,9 @@ func (s *Scope) Add(name string, arm Choice, values ...Value) {
 		}
 	}
 	for _, value := range values {
-		value.When = append(slices.DeleteFunc(slices.Clone(value.When), inGroup), arm)
+		if len(value.When) != 1 || value.When[0] != arm {
+			value.When = append(slices.DeleteFunc(slices.Clone(value.When), inGroup), arm)
+		}
 		all = append(all, value)
 	}
 	s.Set(name, all[:min(len(all), maxResults)]...)
@@ -138,20 +141,31 @@ func (v Value) Arms() string {
 
 // joined returns one value after another, unless they come from different arms of a group.
 func joined(a, b Value) (Value, bool) {
-	when := slices.Clip(a.When)
-	for _, choice := range b.When {
-		i := slices.IndexFunc(when, func(c Choice) bool { return c.Group == choice.Group })
-		if i < 0 {
-			when = append(when, choice)
-		} else if when[i] != choice {
-			return Value{}, false
-		}
+	when, ok := together(a.When, b.When)
+	if !ok {
+		return Value{}, false
 	}
 	foreign := a.Foreign
 	if len(foreign) < maxGrowth {
 		foreign += b.Foreign
 	}
 	return Value{Text: a.Text + b.Text, When: when, Foreign: foreign}, true
+}
+
+func together(a, b []Choice) (both []Choice, ok bool) {
+	if len(a) == 0 && len(b) == 1 {
+		return slices.Clip(b), true
+	}
+	both = slices.Clip(a)
+	for _, choice := range b {
+		i := slices.IndexFunc(both, func(c Choice) bool { return c.Group == choice.Group })
+		if i < 0 {
+			both = append(both, choice)
+		} else if both[i] != choice {
+			return nil, false
+		}
+	}
+	return both, true
 }
 
 // Branches is the group of all of a file's branches. Two separate `if`s often test the same thing, so values from

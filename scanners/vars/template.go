@@ -13,7 +13,11 @@ func Blank(text string) string {
 	if !strings.Contains(text, "{{") && !strings.Contains(text, "{%") && !strings.Contains(text, "<%") {
 		return text
 	}
-	lines := strings.Split(markActions(text), "\n")
+	text = markActions(text)
+	if !strings.Contains(text, openMark) {
+		return text
+	}
+	lines := strings.Split(text, "\n")
 	indentBelow := 0
 	for i := len(lines) - 1; i >= 0; i-- {
 		if strings.Contains(lines[i], openMark) {
@@ -29,23 +33,35 @@ func Blank(text string) string {
 
 func markActions(text string) string {
 	var out strings.Builder
-	out.Grow(len(text))
 	finder := actionFinder{unclosed: map[string]bool{}}
-	lineEnds := 0
+	copied, lineEnds := 0, 0
 	for i := 0; i < len(text); i++ {
-		length, inner := finder.at(text, i)
-		if length > 0 {
+		switch text[i] {
+		case '{', '<':
+			length, inner := finder.at(text, i)
+			if length == 0 {
+				continue
+			}
+			if copied == 0 {
+				out.Grow(len(text))
+			}
+			out.WriteString(text[copied:i])
 			out.WriteString(standIn(inner))
 			lineEnds += strings.Count(inner, "\n")
-			i += length - 1
-			continue
-		}
-		out.WriteByte(text[i])
-		if text[i] == '\n' && lineEnds > 0 { // the lines of a long action follow the line that it is in
-			out.WriteString(strings.Repeat("\n", lineEnds))
-			lineEnds = 0
+			copied = i + length
+			i = copied - 1
+		case '\n':
+			if lineEnds > 0 { // the lines of a long action follow the line that it is in
+				out.WriteString(text[copied:i])
+				out.WriteString(strings.Repeat("\n", lineEnds))
+				copied, lineEnds = i, 0
+			}
 		}
 	}
+	if copied == 0 {
+		return text
+	}
+	out.WriteString(text[copied:])
 	return out.String()
 }
 
