@@ -178,8 +178,8 @@ func (e *evaluator) builder(c *invocation) (*value, bool) {
 	switch {
 	case e.Language != Java:
 		return nil, false
-	case table.MatchAny("*.builder *.builder.create", c.name()):
-		name, _, _ := strings.Cut(c.name(), ".builder")
+	case table.MatchAny("*.builder *.builder.create", c.name):
+		name, _, _ := strings.Cut(c.name, ".builder")
 		return collection(field{class, literal(name, c.line), c.line}), true
 	case c.receiver.index(class) != 0:
 		return nil, false
@@ -188,7 +188,8 @@ func (e *evaluator) builder(c *invocation) (*value, bool) {
 		return e.merged(false, c.receiver, collection(option)), true
 	}
 	name, _ := c.receiver.get(class).only()
-	c.path, c.named = strings.Split(name, "."), collection(c.receiver.fields[1:]...)
+	c.rename(strings.Split(name, "."))
+	c.named = collection(c.receiver.fields[1:]...)
 	if table.MatchAny("*args *props *environment", name) {
 		return c.named, true
 	}

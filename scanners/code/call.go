@@ -14,12 +14,15 @@ type invocation struct {
 	scope     *scope
 	line      int
 	path      []string
+	name      string // the path in lower case, joined by dots
 	receiver  *value // unknown for a plain function
 	arguments []*value
 	named     *value
 }
 
-func (c *invocation) name() string { return strings.ToLower(strings.Join(c.path, ".")) }
+func (c *invocation) rename(path []string) {
+	c.path, c.name = path, strings.ToLower(strings.Join(path, "."))
+}
 
 func (c *invocation) method() string {
 	if len(c.path) == 0 {
@@ -51,8 +54,9 @@ const messages = "print* puts p pp echo warn* abort fail* raise error* *exceptio
 
 func (e *evaluator) call(x *expression, s *scope) *value {
 	function := x.parts[0]
-	c := &invocation{syntax: x, scope: s, line: x.line, path: function.path(), receiver: unknown()}
-	if table.MatchAny(messages, c.name()) {
+	c := &invocation{syntax: x, scope: s, line: x.line, receiver: unknown()}
+	c.rename(function.path())
+	if table.MatchAny(messages, c.name) {
 		return unknown()
 	}
 	callee := unknown()
@@ -162,7 +166,7 @@ func (e *evaluator) setsEnvironment(c *invocation) bool {
 		return false
 	}
 	name, ok := c.argument(0).certain()
-	if !ok || name != strings.ToUpper(name) || !table.MatchAny("*env* *variable", c.name()) {
+	if !ok || name != strings.ToUpper(name) || !table.MatchAny("*env* *variable", c.name) {
 		return false
 	}
 	e.report(name, e.node(name, c.argument(1), c.line))
@@ -176,8 +180,8 @@ const lookups = "env environ getenv envvar environment"
 func (e *evaluator) environmentDefault(c *invocation) (*value, bool) {
 	name, ok := c.argument(0).only()
 	isLookupWord := func(word string) bool { return table.MatchAny(lookups, word) }
-	isLookup := slices.ContainsFunc(table.Split(strings.Join(c.path, ".")), isLookupWord)
-	isLookup = isLookup || e.Language == Python && table.MatchAny("config *.config", c.name())
+	isLookup := strings.Contains(c.name, "env") && slices.ContainsFunc(table.Split(strings.Join(c.path, ".")), isLookupWord)
+	isLookup = isLookup || e.Language == Python && table.MatchAny("config *.config", c.name)
 	function := c.syntax.parts[0]
 	isChained := function.form == memberForm && function.parts[0].form == callForm
 	switch {

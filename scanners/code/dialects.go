@@ -17,7 +17,7 @@ func (e *evaluator) languageFunction(c *invocation) (*value, bool) {
 		return e.nixFunction(c)
 	case JavaScript:
 		name, ok := c.argument(0).certain()
-		if c.name() != "require" || !ok {
+		if c.name != "require" || !ok {
 			return nil, false
 		}
 		return exportsOf(e.module(name)), true
@@ -50,7 +50,7 @@ func (e *evaluator) settingFunction(c *invocation) (*value, bool) {
 	if !ok {
 		return nil, false
 	}
-	switch c.name() {
+	switch c.name {
 	case "set", "define", "config.define":
 		given := c.argument(1)
 		if len(c.arguments) == 1 {
@@ -70,7 +70,7 @@ func (e *evaluator) settingFunction(c *invocation) (*value, bool) {
 
 // elixirConfig reads `config :app, Module, key: value` into config/app/Module/key.
 func (e *evaluator) elixirConfig(c *invocation) (*value, bool) {
-	if c.name() != "config" {
+	if c.name != "config" {
 		return nil, false
 	}
 	settings, keys := c.named, c.syntax.parts[1:1+len(c.arguments)]

@@ -125,7 +125,7 @@ func (e *evaluator) assignment(x *expression, s *scope) {
 }
 
 func (e *evaluator) collect(items []*expression, s *scope) *value {
-	all := collection()
+	all := collection(make([]field, 0, len(items))...)
 	for _, item := range items {
 		var fields []field
 		switch item.form {

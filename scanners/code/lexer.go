@@ -37,8 +37,11 @@ func (t *token) is(text string) bool {
 
 // isAny takes the texts separated by spaces.
 func (t *token) isAny(texts string) bool {
+	if !t.is(t.text) || !strings.Contains(texts, t.text) {
+		return false
+	}
 	for text := range strings.SplitSeq(texts, " ") {
-		if t.is(text) {
+		if t.text == text {
 			return true
 		}
 	}
@@ -55,6 +58,7 @@ type lexer struct {
 	depth    int
 	count    int // of tokens
 	err      error
+	open     []token // the tokens so far of the groups that are being read, outermost first
 
 	counted, line int // the line at an offset that was passed
 	heredocEnd    int // where reading goes on after this line, if the line opens a here document
@@ -102,7 +106,7 @@ func (l *lexer) tokens(closer byte) []token {
 	if l.depth > tree.MaxDepth {
 		l.err = tree.ErrTooDeep
 	}
-	var tokens []token
+	first := len(l.open)
 	opened, indent, previous := l.currentLine(), 0, &token{}
 	for l.err == nil {
 		start := l.at
@@ -112,7 +116,7 @@ func (l *lexer) tokens(closer byte) []token {
 		}
 		if closer != 0 && l.text[l.at] == closer {
 			l.at++
-			return tokens
+			return l.closeGroup(first)
 		}
 		if lineStart >= 0 {
 			indent = l.at - lineStart
@@ -120,8 +124,8 @@ func (l *lexer) tokens(closer byte) []token {
 		line, spaced := l.currentLine(), l.at > start
 		next := l.token(previous, spaced, lineStart >= 0)
 		next.line, next.indent, next.startsLine, next.spaced = line, indent, lineStart >= 0, spaced
-		tokens = append(tokens, next)
-		previous = &tokens[len(tokens)-1]
+		l.open = append(l.open, next)
+		previous = &l.open[len(l.open)-1]
 		l.count++
 		if l.count > maxTokens {
 			l.err = errTooMuch
@@ -130,6 +134,13 @@ func (l *lexer) tokens(closer byte) []token {
 	if closer != 0 {
 		l.fail(opened)
 	}
+	return l.closeGroup(first)
+}
+
+// closeGroup moves a group's tokens into a list of just their size, which takes half the memory of one that has grown.
+func (l *lexer) closeGroup(first int) []token {
+	tokens := append([]token(nil), l.open[first:]...)
+	l.open = l.open[:first]
 	return tokens
 }
 

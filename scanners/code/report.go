@@ -53,10 +53,9 @@ func (e *evaluator) node(key string, v *value, line int) *tree.Node {
 		defer func() { v.function.isActive = false }()
 		return e.node(key, result, line)
 	}
-	var options []*tree.Node
+	options := make([]*tree.Node, 0, 1)
 	for _, t := range v.texts {
-		label := strings.TrimSpace(t.via + " " + string(environmentOf(t.when)))
-		options = append(options, tree.Leaf(label, t.text, cmp.Or(t.line, line)))
+		options = append(options, tree.Leaf(t.label(), t.text, cmp.Or(t.line, line)))
 	}
 	if v.isCollection {
 		options = append(options, e.collectionNode(v, line))
@@ -68,11 +67,19 @@ func (e *evaluator) node(key string, v *value, line int) *tree.Node {
 		options[0].Key = key
 		return options[0]
 	}
-	return &tree.Node{Key: key, Kind: tree.List, Children: options, Line: line}
+	return &tree.Node{Key: key, Kind: tree.List, Children: slices.Clone(options), Line: line}
+}
+
+// label names the telling variable and the environment that a text comes from.
+func (t text) label() string {
+	if len(t.when) == 0 {
+		return t.via
+	}
+	return strings.TrimSpace(t.via + " " + string(environmentOf(t.when)))
 }
 
 func (e *evaluator) collectionNode(v *value, line int) *tree.Node {
-	node := &tree.Node{Kind: tree.List, Line: line}
+	node := &tree.Node{Kind: tree.List, Line: line, Children: make([]*tree.Node, 0, len(v.fields))}
 	if v.isMap() {
 		node.Kind = tree.Map
 	}
@@ -100,7 +107,7 @@ func (e *evaluator) record(c *invocation) *value {
 		return unknown()
 	}
 	node := &tree.Node{Kind: tree.Map, Line: c.line}
-	call := &Call{Name: c.name(), Node: node, Environment: environmentOf(e.when)}
+	call := &Call{Name: c.name, Node: node, Environment: environmentOf(e.when)}
 	for i, argument := range c.arguments {
 		e.recordArgument(call, strconv.Itoa(i), argument, c)
 	}

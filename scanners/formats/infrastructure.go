@@ -3,6 +3,7 @@ package formats
 import (
 	"path"
 	"strings"
+	"sync"
 
 	"trustmap/internal/table"
 	"trustmap/scanners/code"
@@ -78,8 +79,10 @@ const (
 	notServing  = "*origin* *.from* *.get* *lookup* *record *resolver* *dhcp* *firewall* *target *directory* *.import*"
 )
 
+var constructSpelling = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("_", "", ".new", ".") })
+
 func readConstruct(r reader.Reader, name string, options *tree.Node) {
-	name = strings.NewReplacer("_", "", ".new", ".").Replace("." + name)
+	name = constructSpelling().Replace("." + name)
 	for _, c := range constructs {
 		if table.MatchAny(c.names, name) {
 			withTraits(r, name, options).Walk(options, c.rule)
