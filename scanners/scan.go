@@ -21,7 +21,9 @@ var unread = table.Set(`node_modules vendor vendored third_party third-party thi
 	testdata test_data test-data testcases fixture fixtures __fixtures__ test-fixtures __snapshots__ snapshots cassettes vcr_cassettes golden`)
 
 // isRead makes an exception for settings/third_party, which holds the team's own settings for others' packages.
-func isRead(dir string) bool { return !unread.Has(reader.Base(dir)) || strings.HasSuffix(dir, "settings/third_party") }
+func isRead(dir string) bool {
+	return !unread.Has(reader.Base(dir)) || strings.HasSuffix(dir, "settings/third_party")
+}
 
 // Identify returns a repository with its remotes and its branch, without reading its files.
 func Identify(repository *git.Repository) *finding.Scan {

@@ -36,7 +36,14 @@ func usesAnsible(repo *reader.Repo) bool {
 
 // readAnsibleVariables reads the variables of a group or a host, which are YAML whatever the file is called.
 func readAnsibleVariables(r reader.Reader) error {
-	return each(r, parseYAML, func(document *tree.Node) { readAnsible(r, document) })
+	return each(r, ansibleParser(r), func(document *tree.Node) { readAnsible(r, document) })
+}
+
+func ansibleParser(r reader.Reader) parser {
+	if holdsVariables(r.Repo, r.Path) {
+		return sharedParser(r)
+	}
+	return parseYAML
 }
 
 // readAnsible reads a playbook, a list of tasks, an inventory or variables.

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"trustmap/internal/table"
 	"trustmap/scanners/finding"
@@ -54,27 +55,31 @@ func groupPlace(above, group string) place {
 
 // setting is one value of a variable.
 type setting struct {
-	place
+	*place
 	file, text string
 }
 
 // ansibleSettings lists the values of each variable in the repository.
 func ansibleSettings(repo *reader.Repo) map[string][]setting {
-	return reader.Once(repo, "Ansible variables", func() map[string][]setting {
+	isSource := func(file string) bool { return holdsVariables(repo, file) }
+	return indexOf(repo, "Ansible variables", isSource, func(files []string) map[string][]setting {
 		settings := map[string][]setting{}
-		for _, file := range repo.Below(".") {
-			mayHoldVariables := strings.Contains(file, "vars/") || strings.Contains(file, "defaults/")
-			if !mayHoldVariables || repo.Purpose(file) != finding.Configuration {
-				continue
-			}
-			if p, ok := placeOf(file); ok {
-				for name, text := range flattened(firstOf(sharedYAML(repo, file)), "") {
-					settings[name] = append(settings[name], setting{p, file, text})
-				}
+		for _, file := range files {
+			p, _ := placeOf(file)
+			for name, text := range flattened(firstOf(sharedYAML(repo, file)), "") {
+				settings[name] = append(settings[name], setting{&p, file, text})
 			}
 		}
 		return settings
 	})
+}
+
+func holdsVariables(repo *reader.Repo, file string) bool {
+	if !strings.Contains(file, "vars/") && !strings.Contains(file, "defaults/") {
+		return false
+	}
+	_, ok := placeOf(file)
+	return ok && repo.Purpose(file) == finding.Configuration
 }
 
 // ansibleLookup follows Ansible's precedence: a role's variables, a group's, those of all, and last the role's defaults.
@@ -87,12 +92,14 @@ func ansibleLookup(r reader.Reader) vars.Lookup {
 		func(p place) bool { return p.role == "" },
 		func(p place) bool { return p.role == here.role },
 	}
-	return func(name string) []vars.Value {
+	settings := sync.OnceValue(func() map[string][]setting { return ansibleSettings(r.Repo) })
+	return remembering(func(name string) []vars.Value {
+		named := settings()[name]
 		for _, fits := range ranks {
 			var found []setting
-			for _, s := range ansibleSettings(r.Repo)[name] {
+			for _, s := range named {
 				isElsewhere := here.inventory != "" && s.inventory != "" && s.inventory != here.inventory
-				if fits(s.place) && !isElsewhere && len(found) < maxItems {
+				if fits(*s.place) && !isElsewhere && len(found) < maxItems {
 					found = append(found, s)
 				}
 			}
@@ -101,6 +108,19 @@ func ansibleLookup(r reader.Reader) vars.Lookup {
 			}
 		}
 		return nil
+	})
+}
+
+// remembering asks a look-up once for each name. It is for one job.
+func remembering(lookup vars.Lookup) vars.Lookup {
+	known := map[string][]vars.Value{}
+	return func(name string) []vars.Value {
+		values, ok := known[name]
+		if !ok {
+			values = lookup(name)
+			known[name] = values
+		}
+		return values
 	}
 }
 
@@ -124,10 +144,10 @@ func armsOf(r reader.Reader, settings []setting) []vars.Value {
 
 // withoutOverridden returns a role's defaults less those that the repository sets for itself.
 func withoutOverridden(r reader.Reader, defaults *tree.Node) *tree.Node {
-	kept := mapNode("")
+	kept, settings := mapNode(""), ansibleSettings(r.Repo)
 	for _, variable := range defaults.Items() {
 		isOwn := func(s setting) bool { return s.role == "" && s.group == "" }
-		if !slices.ContainsFunc(ansibleSettings(r.Repo)[variable.Key], isOwn) {
+		if !slices.ContainsFunc(settings[variable.Key], isOwn) {
 			kept.Children = append(kept.Children, variable)
 		}
 	}
@@ -150,7 +170,11 @@ func flatten(node *tree.Node, name string, depth int, yield func(name, text stri
 		return yield(name, node.Text)
 	}
 	for _, child := range node.Children {
-		if !flatten(child, strings.TrimPrefix(name+"."+child.Key, "."), depth-1, yield) {
+		inner := child.Key
+		if name != "" {
+			inner = name + "." + inner
+		}
+		if !flatten(child, inner, depth-1, yield) {
 			return false
 		}
 	}

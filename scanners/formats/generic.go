@@ -31,8 +31,12 @@ func readYAML(r reader.Reader) error {
 	if strings.Contains(r.Text, "kind: SealedSecret") {
 		r.Sign("kind:sealedsecret")
 	}
-	r.Text = withoutSilentKinds(r.Text)
-	return each(r, parseYAML, func(document *tree.Node) { readDocument(r, document) })
+	parse := parseYAML
+	if r.Format == "Ansible" {
+		parse = ansibleParser(r)
+	}
+	r.Text = withoutDashboards(withoutSilentKinds(r.Text))
+	return each(r, parse, func(document *tree.Node) { readDocument(r, document) })
 }
 
 // maxRecords is the size past which a JSON list is taken for data.
@@ -63,7 +67,7 @@ func readDocument(r reader.Reader, document *tree.Node) {
 	case octoDNSZone(r, document) != "":
 		r.Format = "octoDNS"
 		readOctoDNS(r, document)
-	case isCloudBuild(document):
+	case isCloudBuild(document) && !holdsVariables(r.Repo, r.Path):
 		r.Format = "Cloud Build"
 		readBuild(r, document)
 	case isAzurePipeline(r, document):

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/reader"
 	"trustmap/scanners/tree"
 	"trustmap/scanners/vars"
@@ -18,13 +19,17 @@ type localUse struct {
 
 // localUses returns them by the workflow's file or the action's folder.
 func localUses(repo *reader.Repo) map[string][]localUse {
-	return reader.Once(repo, "local uses", func() map[string][]localUse {
+	isCaller := func(file string) bool {
+		if !table.MatchAny(".github/workflows/* .github/actions/*", file) {
+			return false
+		}
+		text, _ := repo.Read(file)
+		return mayUseLocally(text)
+	}
+	return indexOf(repo, "local uses", isCaller, func(files []string) map[string][]localUse {
 		byCallee := map[string][]localUse{}
-		for _, file := range slices.Concat(repo.Below(".github/workflows"), repo.Below(".github/actions")) {
-			text, _ := repo.Read(file)
-			if !strings.Contains(text, "./") || !strings.Contains(text, "uses:") {
-				continue
-			}
+		firstWorkflow, _ := slices.BinarySearch(files, ".github/workflows/")
+		for _, file := range slices.Concat(files[firstWorkflow:], files[:firstWorkflow]) { // in case there are too many
 			workflow := firstOf(sharedYAML(repo, file))
 			for job := range workflow.All("jobs/*", "runs") {
 				for step := range job.All("", "steps") {
@@ -37,6 +42,10 @@ func localUses(repo *reader.Repo) map[string][]localUse {
 		}
 		return byCallee
 	})
+}
+
+func mayUseLocally(text string) bool {
+	return strings.Contains(text, "./") && strings.Contains(text, "uses:")
 }
 
 // maxCallers is how far up the callers of callers are followed.

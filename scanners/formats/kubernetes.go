@@ -70,26 +70,6 @@ var annotationRules = map[string]rule{
 // lettingInKinds only allow traffic to or from what they name.
 const lettingInKinds = "serviceentry sidecar authorizationpolicy *networkpolicy *networkset egress* appproject"
 
-// silentKinds name no destination, only API groups and documentation. They are often most of a repository's YAML.
-var silentKinds = table.Set(`CustomResourceDefinition Role ClusterRole RoleBinding ClusterRoleBinding NetworkPolicy LimitRange
-	ResourceQuota SealedSecret ValidatingWebhookConfiguration MutatingWebhookConfiguration PodDisruptionBudget`)
-
-// withoutSilentKinds blanks their documents, so that they need not be parsed.
-func withoutSilentKinds(text string) string {
-	if !strings.Contains(text, "apiVersion:") {
-		return text
-	}
-	documents := strings.Split(text, "\n---")
-	for i, document := range documents {
-		_, rest, _ := strings.Cut(document, "\nkind:")
-		kind := table.Before(rest, "\n")
-		if silentKinds.Has(strings.Trim(kind, ` "'`)) {
-			documents[i] = strings.Repeat("\n", strings.Count(document, "\n"))
-		}
-	}
-	return strings.Join(documents, "\n---")
-}
-
 // readKubernetes reads a resource as the kustomizations that use its file leave it.
 func readKubernetes(r reader.Reader, resource *tree.Node) {
 	if r.Format != "Helm" {

@@ -22,7 +22,7 @@ var kustomize = []rule{
 }
 
 func readKustomization(r reader.Reader) error {
-	return each(r, parseYAML, func(file *tree.Node) {
+	return each(r, sharedParser(r), func(file *tree.Node) {
 		if strings.Contains(file.String("apiVersion"), "fluxcd.io") {
 			readKubernetes(r, file)
 			return
@@ -55,12 +55,10 @@ type kustomization struct {
 
 // kustomizationsByPart returns, for each file or folder, the kustomizations that take it in.
 func kustomizationsByPart(repo *reader.Repo) map[string][]*kustomization {
-	return reader.Once(repo, "kustomizations", func() map[string][]*kustomization {
+	isInUse := func(file string) bool { return isKustomization(file) && repo.Purpose(file) == finding.Configuration }
+	return indexOf(repo, "kustomizations", isInUse, func(files []string) map[string][]*kustomization {
 		users := map[string][]*kustomization{}
-		for _, file := range repo.Below(".") {
-			if !isKustomization(file) || repo.Purpose(file) != finding.Configuration {
-				continue
-			}
+		for _, file := range files {
 			document := firstOf(sharedYAML(repo, file))
 			patches := func() []resourcePatch { return patchesWithComponents(repo, file, document) }
 			k := &kustomization{file, sync.OnceValue(patches)}

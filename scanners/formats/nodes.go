@@ -81,16 +81,6 @@ func yamlWithin(node *tree.Node) *tree.Node {
 	return rewritten(documents[0], func(inner *tree.Node) { inner.Line += node.Line - 1 })
 }
 
-// sharedYAML returns the documents of a file that other files refer to. A fault in it is reported where it is read for
-// itself.
-func sharedYAML(repo *reader.Repo, file string) []*tree.Node {
-	return reader.Once(repo, "YAML "+file, func() []*tree.Node {
-		text, _ := repo.Read(file)
-		documents, _ := parseYAML(text)
-		return documents
-	})
-}
-
 // firstOf returns the first of some documents, or nil.
 func firstOf(documents []*tree.Node) *tree.Node {
 	if len(documents) == 0 {

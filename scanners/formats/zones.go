@@ -41,7 +41,9 @@ func originOf(name, earlier string) string {
 	return name + "." + earlier
 }
 
-func isAddressType(kind string) bool { return table.MatchAny("A AAAA CNAME ALIAS", strings.ToUpper(kind)) }
+func isAddressType(kind string) bool {
+	return table.MatchAny("A AAAA CNAME ALIAS", strings.ToUpper(kind))
+}
 
 func takeZoneRecord(r reader.Reader, zone string, label *tree.Node, value string) {
 	isProof := strings.Contains(label.Text, "_") // for some service
