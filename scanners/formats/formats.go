@@ -35,6 +35,7 @@ var All = slices.Concat(terraformFormats, cloudFormats, toolFormats, programForm
 type pattern struct {
 	folder, name string
 	start, end   string // of the name, before its first star and after its last
+	longest      string // of the name's parts between stars
 	rank         int    // among all patterns
 	format       *Format
 }
@@ -44,14 +45,26 @@ var patterns = sync.OnceValue(func() map[string][]pattern {
 	byEnding, rank := map[string][]pattern{}, 0
 	for i := range All {
 		for text := range strings.FieldsSeq(All[i].Paths) {
-			folder, name := path.Split(text)
-			p := pattern{"/" + folder, name, table.Before(name, "*"), name[strings.LastIndexByte(name, '*')+1:], rank, &All[i]}
+			p := newPattern(text)
+			p.rank, p.format = rank, &All[i]
 			byEnding[p.ending()] = append(byEnding[p.ending()], p)
 			rank++
 		}
 	}
 	return byEnding
 })
+
+func newPattern(text string) pattern {
+	folder, name := path.Split(text)
+	p := pattern{folder: "/" + folder, name: name, start: table.Before(name, "*")}
+	for part := range strings.SplitSeq(name, "*") {
+		p.end = part
+		if len(part) > len(p.longest) {
+			p.longest = part
+		}
+	}
+	return p
+}
 
 const anyEnding = "*"
 
@@ -69,8 +82,8 @@ func (p *pattern) ending() string {
 func firstFit(candidates []pattern, file, name string) *pattern {
 	for i := range candidates {
 		p := &candidates[i]
-		mayFit := strings.HasSuffix(name, p.end) && strings.HasPrefix(name, p.start)
-		if mayFit && table.Match(p.name, name) && strings.Contains(file, p.folder) {
+		mayFit := strings.HasSuffix(name, p.end) && strings.HasPrefix(name, p.start) && strings.Contains(name, p.longest)
+		if mayFit && strings.Contains(file, p.folder) && table.Match(p.name, name) {
 			return p
 		}
 	}

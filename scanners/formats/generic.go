@@ -32,7 +32,7 @@ func readYAML(r reader.Reader) error {
 		r.Sign("kind:sealedsecret")
 	}
 	parse := parseYAML
-	if r.Format == "Ansible" {
+	if r.Format == "Ansible" && !isInfrastructure {
 		parse = ansibleParser(r)
 	}
 	r.Text = withoutDashboards(withoutSilentKinds(r.Text))

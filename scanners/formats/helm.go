@@ -145,7 +145,7 @@ func withoutUntakenBranches(r reader.Reader) string {
 		}
 		start := at + len(before)
 		at = start + len("{{") + len(action) + len("}}")
-		if depth == 0 && !strings.Contains(action, "if ") {
+		if depth == 0 && (!strings.Contains(action, "if ") || !strings.Contains(action, ".Values.")) {
 			continue
 		}
 		match := blockAction().FindStringSubmatch(action)

@@ -81,7 +81,7 @@ func withEndpointAt(r reader.Reader, settings *tree.Node, patterns string) reade
 
 // isTellingVariable picks the names that say whose a value is, or on which cloud a bucket lies.
 func isTellingVariable(name string) bool {
-	namesCloud := table.MatchAny("*s3_bucket* *gcs_bucket* *r2_bucket*", strings.ToLower(name))
+	namesCloud := strings.Contains(name, "_") && table.MatchAny("*s3_bucket* *gcs_bucket* *r2_bucket*", strings.ToLower(name))
 	return namesCloud || reader.PartyOf(name) == finding.OtherParty
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader/keys"
+	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 )
 
@@ -114,8 +115,8 @@ func (r Reader) children(node *tree.Node, k *keys.Key) {
 // isFlagOrNumber recognises the values that are no target under any key, and so spare the reading of theirs.
 func isFlagOrNumber(text string) bool {
 	const accountDigits = 12
-	isNumber := len(text) != accountDigits && strings.Trim(text, "0123456789") == ""
-	return len(text) < 3 || isNumber || text == "true" || text == "false"
+	isNumber := len(text) != accountDigits && !strings.ContainsFunc(text, func(c rune) bool { return c < '0' || c > '9' })
+	return len(text) < 3 || isNumber || text == "true" || text == "false" || text == target.Unknown
 }
 
 func isKeyedByHost(entry Entry) bool {

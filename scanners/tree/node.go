@@ -170,6 +170,10 @@ func (n *Node) Under(key string) *Node {
 // CheckNesting fails on a text whose brackets nest too deeply for a recursive parser, which would overflow the stack
 // and end the program. It cannot know each language's strings, so it errs on the side of counting.
 func CheckNesting(text string) error {
+	const most = 5 * MaxDepth
+	if len(text) <= most {
+		return nil
+	}
 	var round, square, curly int
 	for i := range len(text) {
 		switch text[i] {
@@ -188,7 +192,7 @@ func CheckNesting(text string) error {
 		default:
 			continue
 		}
-		if round+square+curly > 5*MaxDepth {
+		if round+square+curly > most {
 			return ErrTooDeep
 		}
 	}
