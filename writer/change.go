@@ -145,8 +145,11 @@ func compareLists(a, b listID) int {
 
 // startAfresh is for the write that makes a new list after a reset. What went with the old list was not deleted one by
 // one, so it must not count as such from now on.
-func (d *Draft) startAfresh() {
-	for _, name := range d.Vanished() {
+func (d *Draft) startAfresh() { d.dropVanished(func(string) bool { return true }) }
+
+// dropVanished drops the acceptance of the targets, facts and protections that no entry gives, and whose keys pass a test.
+func (d *Draft) dropVanished(passes func(key string) bool) {
+	for _, name := range where(d.Vanished(), passes) {
 		delete(d.State.Targets, name)
 	}
 	present := map[string]bool{}
@@ -158,8 +161,12 @@ func (d *Draft) startAfresh() {
 	isGone := func(key string, decision state.Decision) bool {
 		return decision.Status == state.Accepted && !present[key]
 	}
-	maps.DeleteFunc(d.State.Facts, isGone)
-	maps.DeleteFunc(d.State.Protections, isGone)
+	maps.DeleteFunc(d.State.Facts, func(key string, decision state.Decision) bool {
+		return isGone(key, decision) && passes(key)
+	})
+	maps.DeleteFunc(d.State.Protections, func(key string, decision state.Decision) bool {
+		return isGone(key, decision) && passes(entry.KeyProtectedBy(key))
+	})
 }
 
 func (d *Draft) editOf(command string, lists []ListChange) state.Edit {

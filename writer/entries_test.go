@@ -72,6 +72,10 @@ func TestACrowdOfProductionHostsIsProtectedByItsWildcard(t *testing.T) {
 	items := append(numbered("till-%d.apps.acme.com production", 1000), "db.acme.com production")
 	f.must(Apply(inShop(items...), Choice{Trust: targetsOf("*.acme.com")}))
 	f.expect("among others, hosts under *.apps.acme.com and db.acme.com;")
+
+	f = newFixture(t)
+	f.must(Apply(inShop(append(items, numbered("till-%d.acme.com production", 300)...)...), Choice{Trust: targetsOf("*.acme.com")}))
+	f.expect("among others, hosts under *.acme.com;")
 }
 
 func TestEachProtectionGoesWhereItsRuleLooks(t *testing.T) {

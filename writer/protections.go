@@ -139,7 +139,8 @@ func gathered(protections []protection) []protection {
 		claim := entry.Claim{Slot: entry.Sensitive, Owner: sample.claims[0].Owner, Subject: wildcard}
 		p := newProtection([]entry.Claim{claim}, sample.Evidence)
 		p.Reason = "too many production hosts lie under it to name each"
-		for _, i := range crowd {
+		wildcards = where(wildcards, func(narrower protection) bool { return !target.Covers(wildcard, narrower.Name) })
+		for _, i := range under[wildcard] {
 			isGathered[protections[i].Key] = true
 			p.targets = append(p.targets, protections[i].targets...)
 			p.scopes = union(p.scopes, protections[i].scopes)

@@ -124,6 +124,9 @@ func (d *Draft) scopeFor(org, owner string) string {
 func (d *Draft) setScopes(scoped map[string]bool) {
 	for _, org := range slices.Sorted(maps.Keys(scoped)) {
 		record := d.State.Orgs[org]
+		if scoped[org] && !record.IsScoped && d.hasVanished(targetNamed(org)) {
+			d.reopen(org)
+		}
 		record.IsScoped = scoped[org]
 		d.setOrg(org, record)
 		if !record.IsScoped {
@@ -136,6 +139,13 @@ func (d *Draft) setScopes(scoped map[string]bool) {
 			d.reasons[claim.Key()] = "trusted only in the projects of " + org
 		}
 	}
+}
+
+// reopen makes news again of what has vanished of an org. Another machine has moved it into its own state, and that is
+// no word against it.
+func (d *Draft) reopen(org string) {
+	own := d.namedBy(func(r state.Repository) bool { return r.Org == org })
+	d.dropVanished(func(key string) bool { return own[key] })
 }
 
 func (d *Draft) move(claims []entry.Claim, from, to string) {

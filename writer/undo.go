@@ -78,7 +78,9 @@ func (d *Draft) undoDefaults(edit state.ListEdit) {
 	list := slices.Clone(d.lists[id])
 	place := slices.Index(list, settings.Defaults)
 	returned := ListChange{Before: d.found.lists[id], After: list}.NewEntries()
-	needsDefaults := slices.ContainsFunc(returned, entry.IsTrustmaps) || len(returned) > 0 && len(d.found.lists[id]) == 0
+	isAsItWas := state.Fingerprint(entry.Others(list)...) == edit.Before
+	refillsList := len(returned) > 0 && len(d.found.lists[id]) == 0 && !isAsItWas
+	needsDefaults := slices.ContainsFunc(returned, entry.IsTrustmaps) || refillsList
 	if place < 0 && needsDefaults && edit.Scope == everywhere {
 		d.keepDefaults(edit.List)
 	}

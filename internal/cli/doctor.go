@@ -72,8 +72,7 @@ func examine(c *console, ctx *cli.Context) error {
 
 // isProject is false for a home, and for a folder that only happens to be the working directory.
 func isProject(dir string, named bool) bool {
-	home, _ := os.UserHomeDir()
-	return !settings.Inside(home, []string{dir}) && (named || git.IsRoot(dir))
+	return !holdsHome(dir) && (named || git.IsRoot(dir))
 }
 
 // scopedOrgs returns none where the state cannot be read, since the settings are worth examining all the same.
@@ -93,7 +92,7 @@ func fix(c console, ctx *cli.Context, projects []string) error {
 	}
 	s, err := c.openForWriting(ctx, projects, false)
 	if err == nil {
-		_, err = s.write(writer.RestoreDefaults, func(*writer.Change) []string { return nil })
+		_, err = s.write(writer.RestoreDefaults, tellNothing)
 	}
 	return err
 }

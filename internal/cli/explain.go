@@ -8,6 +8,7 @@ import (
 
 	"trustmap/internal/cli/screen"
 	"trustmap/propose"
+	"trustmap/scanners"
 	"trustmap/scanners/target"
 	"trustmap/writer"
 	"trustmap/writer/settings"
@@ -23,7 +24,7 @@ func explain(c *console, ctx *cli.Context) error {
 	if notTarget != nil && !target.IsLabel(typed) {
 		return usageError("the target is %w", notTarget)
 	}
-	s, proposal, err := look(ctx, ctx.Args().Tail(), false)
+	roots, proposal, err := lookFor(ctx, wanted)
 	if err != nil {
 		return err
 	}
@@ -42,7 +43,25 @@ func explain(c *console, ctx *cli.Context) error {
 	default:
 		c.paint(screen.Bold, "%s (%s): no configuration file names it", wanted.Name, wanted.Kind)
 	}
-	return c.explainTrust(ctx, s, wanted)
+	return c.explainTrust(ctx, roots, wanted)
+}
+
+// lookFor returns the repositories that the user asks about, and their verdicts. A home is too much to scan unasked, so
+// from there it turns to the applied repositories that name the target.
+func lookFor(ctx *cli.Context, wanted target.Target) (roots []string, proposal *propose.Proposal, err error) {
+	here, err := scanners.Resolve(".")
+	if err == nil && ctx.NArg() == 1 && holdsHome(here) {
+		draft, err := loadDraft(ctx)
+		if err != nil {
+			draft = writer.Empty() // the line on trust reports the fault
+		}
+		return nil, whatIsKnownOf(draft, []target.Target{wanted}), nil
+	}
+	s, proposal, err := look(ctx, ctx.Args().Tail(), false)
+	if err != nil {
+		return nil, nil, err
+	}
+	return s.roots(), proposal, nil
 }
 
 // find also takes a bucket's bare name, and a URL on a team's own forge.
@@ -61,7 +80,7 @@ func find(proposal *propose.Proposal, wanted target.Target, typed string) *propo
 	return &proposal.Targets[i]
 }
 
-func (c *console) explainTrust(ctx *cli.Context, s *survey, t target.Target) error {
+func (c *console) explainTrust(ctx *cli.Context, roots []string, t target.Target) error {
 	store, err := writer.Open(ctx.String("settings"))
 	if err != nil {
 		return err
@@ -75,7 +94,7 @@ func (c *console) explainTrust(ctx *cli.Context, s *survey, t target.Target) err
 		return err
 	}
 	isHere := func(org string) bool {
-		return slices.ContainsFunc(s.Clones, func(clone *propose.Clone) bool { return orgAt(draft, clone.Scan.Path).Name == org })
+		return slices.ContainsFunc(roots, func(root string) bool { return orgAt(draft, root).Name == org })
 	}
 	cover, isTrusted := draft.CoveringIn(t, isHere)
 	elsewhere, isTrustedElsewhere := draft.Covering(t)

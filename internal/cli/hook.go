@@ -18,7 +18,7 @@ import (
 // The hook holds up the start of a session, so it says what it knows by then.
 const (
 	inputPatience = 3 * time.Second
-	hookPatience  = 120 * time.Millisecond
+	hookPatience  = 100 * time.Millisecond
 )
 
 // tally is what the hook has counted. It gives counts alone: a name could be a repository's way to speak to the user.

@@ -227,3 +227,14 @@ func (s *survey) noteCheckouts() {
 		s.choice.Checkouts[path] = checkout
 	}
 }
+
+// whatIsKnownOf judges the applied repositories that name some targets.
+func whatIsKnownOf(draft *writer.Draft, targets []target.Target) *propose.Proposal {
+	s, user := emptySurvey(), git.CurrentUser()
+	s.memory = draft.State
+	for _, path := range slices.DeleteFunc(draft.Naming(targets), writer.IsMissing) {
+		s.add(user.Open(path), recordedClone(draft.State.Repositories[path]))
+	}
+	s.scan()
+	return s.judge()
+}

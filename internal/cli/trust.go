@@ -45,7 +45,8 @@ func (s *session) trust(targets []target.Target) error {
 	}
 	// An org that is scoped in the file and has not been applied yet must not get its first target into the settings.
 	isScoped := slices.ContainsFunc(file.Orgs, func(o writer.OrgDecisions) bool { return o.Org == org && o.IsScoped })
-	change, err := s.write(writer.Trust(targets, org, isScoped, s.whatIsKnownOf(targets)), tellNothing)
+	untrusted := slices.DeleteFunc(slices.Clone(targets), func(t target.Target) bool { return s.draft.TrustsFor(org, t) })
+	change, err := s.write(writer.Trust(targets, org, isScoped, whatIsKnownOf(s.draft, untrusted)), tellNothing)
 	if err != nil {
 		return err
 	}
@@ -56,17 +57,6 @@ func (s *session) trust(targets []target.Target) error {
 		}
 	}
 	return nil
-}
-
-// whatIsKnownOf scans the applied repositories that name some targets.
-func (s *session) whatIsKnownOf(targets []target.Target) *propose.Proposal {
-	sv, user := emptySurvey(), git.CurrentUser()
-	sv.memory = s.draft.State
-	for _, path := range slices.DeleteFunc(s.draft.Naming(targets), writer.IsMissing) {
-		sv.add(user.Open(path), recordedClone(s.draft.State.Repositories[path]))
-	}
-	sv.scan()
-	return sv.judge()
 }
 
 // orgFor says whose targets are: --org, or else that of the repository around the user, or the one accepted org.

@@ -70,12 +70,17 @@ func repositoryHere() []string {
 	if err != nil {
 		return nil
 	}
-	home, _ := os.UserHomeDir()
 	root := git.Root(here)
-	if root == "" || settings.Inside(home, []string{root}) {
+	if root == "" || holdsHome(root) {
 		return nil
 	}
 	return []string{root}
+}
+
+// holdsHome reports whether a folder is the user's home, or lies above it.
+func holdsHome(dir string) bool {
+	home, _ := os.UserHomeDir()
+	return settings.Inside(home, []string{dir})
 }
 
 // asks reports whether there is a person to show a checklist to.

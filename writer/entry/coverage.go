@@ -73,11 +73,15 @@ func (c *Coverage) addProse(p passage, text string) {
 			for _, name := range namesIn(word) {
 				c.trusted.add(name, text)
 			}
-			if org, ok := orgOfRepository(word); ok && (p.slot == SourceControl || slices.Contains(words, "only")) {
+			if org, ok := orgOfRepository(word); ok && (p.slot == SourceControl || slices.ContainsFunc(words, isOnly)) {
 				c.limits[org.Name] = text
 			}
 		}
 	}
+}
+
+func isOnly(word string) bool {
+	return table.MatchAny("only exclusively solo solamente apenas somente nur uniquement seulement", word)
 }
 
 // Identifiers returns the words of a text that could be names: runs of the characters that targets are made of.
