@@ -177,9 +177,11 @@ func (a *admission) fill(s share, applicants []applicant, facts []entry.Claim) {
 	for _, next := range applicants {
 		needs = append(needs, slices.Concat(a.claimsFor(next), protectionsOf[next.Name]))
 	}
-	room := sort.Search(len(applicants), func(last int) bool {
-		return entry.Overflows(slices.Concat(present, slices.Concat(needs[:last+1]...)))
-	})
+	overflows := func(last int) bool { return entry.Overflows(slices.Concat(present, slices.Concat(needs[:last+1]...))) }
+	room := len(applicants)
+	if overflows(room - 1) {
+		room = sort.Search(room, overflows)
+	}
 	for i, next := range applicants {
 		switch {
 		case i < room:

@@ -46,6 +46,7 @@ type Change struct {
 	Draft *Draft
 
 	document *settings.Document
+	from     loaded
 }
 
 // InSettings returns the changed lists of the settings file itself.

@@ -102,7 +102,7 @@ func newFixture(t *testing.T) fixture {
 
 func (f fixture) must(operation Operation) *Change {
 	f.Helper()
-	change, err := f.Commit("test", operation, nil)
+	change, err := f.Commit(Write{Command: "test", Operation: operation})
 	if err != nil {
 		f.Fatal(err)
 	}

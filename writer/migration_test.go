@@ -54,7 +54,7 @@ func TestTheHistoryOfFormatOneIsUndoneByteForByte(t *testing.T) {
 			t.Fatalf("the undo of write %d gives %s, want %s", write, got, want)
 		}
 	}
-	if _, err := f.Commit("test", Undo, nil); !errors.Is(err, ErrNothingToUndo) {
+	if _, err := f.Commit(Write{Command: "test", Operation: Undo}); !errors.Is(err, ErrNothingToUndo) {
 		t.Errorf("a further undo gives %v", err)
 	}
 }

@@ -141,7 +141,7 @@ func (m *model) loseTheFile(t *rapid.T) {
 		t.Fatal(err)
 	}
 	on.commit(t, RefreshUnattended(proposal, Choice{}))
-	if _, err := on.Commit("undo", Undo, nil); err == nil || on.Settings.Exists() {
+	if _, err := on.Commit(Write{Command: "undo", Operation: Undo}); err == nil || on.Settings.Exists() {
 		t.Fatal("a missing file was written to")
 	}
 	if err := os.Rename(m.file+".away", m.file); err != nil {

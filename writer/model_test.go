@@ -118,7 +118,7 @@ func (m *model) protections(t *rapid.T) map[[2]string]bool {
 }
 
 func (m *machine) commit(t *rapid.T, operation Operation) *Change {
-	change, err := m.Commit("test", operation, nil)
+	change, err := m.Commit(Write{Command: "test", Operation: operation})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -129,7 +129,7 @@ func (m *machine) commit(t *rapid.T, operation Operation) *Change {
 }
 
 func (m *machine) undo(t *rapid.T) {
-	_, err := m.Commit("undo", Undo, nil)
+	_, err := m.Commit(Write{Command: "undo", Operation: Undo})
 	if errors.Is(err, ErrNothingToUndo) != (m.writes == 0) || err != nil && m.writes > 0 {
 		t.Fatalf("with %d writes to undo, undo gives %v", m.writes, err)
 	}

@@ -3,6 +3,7 @@ package writer
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"trustmap/internal/textfile"
@@ -33,16 +34,19 @@ func Open(path string) (*Store, error) {
 // State returns the state alone, for a command that does not ask what is trusted.
 func (s *Store) State() (*state.State, error) { return s.state.Load() }
 
-// loaded is what a draft was made from.
+// loaded is what a draft is made from.
 type loaded struct {
-	content []byte
-	damaged bool
+	content            []byte
+	document           *settings.Document
+	state              *state.State
+	managed            []string
+	isMissing, damaged bool
 }
 
-func (s *Store) load() (*Draft, loaded, error) {
+func (s *Store) load() (loaded, error) {
 	content, document, err := s.Settings.Read()
 	if err != nil {
-		return nil, loaded{}, err
+		return loaded{}, err
 	}
 	recorded, err := s.state.Load()
 	damaged := errors.Is(err, state.ErrDamaged) && s.Afresh != nil
@@ -50,11 +54,24 @@ func (s *Store) load() (*Draft, loaded, error) {
 		s.Afresh(err)
 		recorded = state.New()
 	} else if err != nil {
-		return nil, loaded{}, err
+		return loaded{}, err
 	}
-	d := newDraft(document, recorded, s.managedEntries())
-	d.isMissing = !s.Settings.Exists()
-	return d, loaded{content, damaged}, nil
+	return loaded{content, document, recorded, s.managedEntries(), !s.Settings.Exists(), damaged}, nil
+}
+
+func (l loaded) draft() *Draft {
+	d := newDraft(l.document, l.state, l.managed)
+	d.isMissing = l.isMissing
+	return d
+}
+
+func (l loaded) run(command string, operation Operation) (*Change, error) {
+	change, err := l.draft().Run(command, operation)
+	if err != nil {
+		return nil, err
+	}
+	change.from = l
+	return change, nil
 }
 
 // managedEntries passes over a file that cannot be read: it covers nothing, and doctor reports it.
@@ -71,17 +88,20 @@ func (s *Store) managedEntries() []string {
 
 // Load returns the settings and the state as they stand.
 func (s *Store) Load() (*Draft, error) {
-	d, _, err := s.load()
-	return d, err
+	from, err := s.load()
+	if err != nil {
+		return nil, err
+	}
+	return from.draft(), nil
 }
 
 // Preview works out a change and writes nothing.
 func (s *Store) Preview(command string, operation Operation) (*Change, error) {
-	d, err := s.Load()
+	from, err := s.load()
 	if err != nil {
 		return nil, err
 	}
-	return d.Run(command, operation)
+	return from.run(command, operation)
 }
 
 // ErrMissing refuses to take something out of a file that may only be away for now.
@@ -93,16 +113,27 @@ var ErrStale = errors.New("the settings changed while you were reading")
 // attempts is how often a write starts again because another program wrote first.
 const attempts = 5
 
-// Commit reads everything again, runs the operation once more and writes the result, so that what another program
-// wrote in the meantime survives. It does no more than the preview that was confirmed.
-func (s *Store) Commit(command string, operation Operation, confirmed *Change) (change *Change, err error) {
+// Write is an operation on its way to the files.
+type Write struct {
+	Command   string
+	Operation Operation
+	// Preview, if set, is what the user was shown. No more than that is written, unless MayExceed is set.
+	Preview   *Change
+	MayExceed bool
+	// Warned, if set, is given the warnings that the user has had, and returns those to keep.
+	Warned func(fingerprints []string) []string
+}
+
+// Commit reads everything again and writes the result of the operation on that, so that what another program wrote in
+// the meantime survives.
+func (s *Store) Commit(w Write) (change *Change, err error) {
 	unlock, err := s.Settings.Lock()
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
 	for range attempts {
-		change, err = s.commit(command, operation, confirmed)
+		change, err = s.commit(w)
 		if !errors.Is(err, settings.ErrChanged) {
 			break
 		}
@@ -110,17 +141,29 @@ func (s *Store) Commit(command string, operation Operation, confirmed *Change) (
 	return change, err
 }
 
-func (s *Store) commit(command string, operation Operation, confirmed *Change) (*Change, error) {
-	d, from, err := s.load()
+// changeOf spares the work of a second run where nothing has changed since the preview.
+func (w Write) changeOf(from loaded) (*Change, error) {
+	if w.Preview != nil && reflect.DeepEqual(w.Preview.from, from) {
+		return w.Preview, nil
+	}
+	return from.run(w.Command, w.Operation)
+}
+
+func (s *Store) commit(w Write) (*Change, error) {
+	from, err := s.load()
 	if err != nil {
 		return nil, err
 	}
-	change, err := d.Run(command, operation)
+	change, err := w.changeOf(from)
 	if err != nil {
 		return nil, err
 	}
-	if confirmed != nil && change.exceeds(confirmed) {
+	if w.Preview != nil && !w.MayExceed && change.exceeds(w.Preview) {
 		return nil, fmt.Errorf("%s: %w", s.Settings, ErrStale)
+	}
+	recorded := change.Draft.State
+	if w.Warned != nil {
+		recorded.Warned = union(w.Warned(from.state.Warned))
 	}
 	if from.damaged {
 		if err := s.state.SetAside(); err != nil {
@@ -129,7 +172,7 @@ func (s *Store) commit(command string, operation Operation, confirmed *Change) (
 	}
 	// If the state cannot be saved, the settings are not touched. A death between the two leaves the settings ahead,
 	// and the next run adopts them.
-	err = s.state.Save(d.State, func() error {
+	err = s.state.Save(recorded, func() error {
 		if len(change.InSettings()) == 0 {
 			return nil
 		}

@@ -34,10 +34,33 @@ func TestNoMoreIsWrittenThanWasConfirmed(t *testing.T) {
 		t.Fatal(err)
 	}
 	f.write(f.Settings.Real, "{}")
-	if _, err := f.Commit("test", operation, preview); !errors.Is(err, ErrStale) {
+	if _, err := f.Commit(Write{Command: "test", Operation: operation, Preview: preview}); !errors.Is(err, ErrStale) {
 		t.Errorf("got %v", err)
 	}
 	f.expect("!acme")
+}
+
+func TestAPreviewIsWrittenAsItIsOnlyWhileNothingHasChanged(t *testing.T) {
+	for _, meanwhile := range []Operation{nil, Add("soft_deny", "Never drop tables"), Forget(Forgetting{Targets: targetsOf("a.io")})} {
+		f, runs := newFixture(t), 0
+		operation := func(d *Draft) error {
+			runs++
+			return declaring("s3://acme-a1")(d)
+		}
+		preview, err := f.Preview("test", operation)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := 1
+		if meanwhile != nil {
+			f.must(meanwhile)
+			want = 2
+		}
+		if _, err := f.Commit(Write{Operation: operation, Preview: preview}); err != nil || runs != want {
+			t.Errorf("it ran %d times, not %d, and gave %v", runs, want, err)
+		}
+		f.expect("acme-a1")
+	}
 }
 
 func TestRunsAtOnceLoseNothingWhateverTheirState(t *testing.T) {
@@ -50,7 +73,7 @@ func TestRunsAtOnceLoseNothingWhateverTheirState(t *testing.T) {
 			t.Fatal(err)
 		}
 		runs.Go(func() {
-			if _, err := store.Commit("test", declaring(fmt.Sprintf("s3://r%d-a", i)), nil); err != nil {
+			if _, err := store.Commit(Write{Command: "test", Operation: declaring(fmt.Sprintf("s3://r%d-a", i))}); err != nil {
 				t.Error(err)
 			}
 		})
@@ -103,7 +126,7 @@ func TestAnUnfitStateCostsNoSettings(t *testing.T) {
 		sound[:len(sound)/2]:            state.ErrDamaged,
 	} {
 		f.write(f.statePath(), content)
-		if _, err := f.Commit("test", RefreshUnattended(proposalOf(nil), Choice{}), nil); !errors.Is(err, want) {
+		if _, err := f.Commit(Write{Command: "test", Operation: RefreshUnattended(proposalOf(nil), Choice{})}); !errors.Is(err, want) {
 			t.Errorf("%.30q gives %v", content, err)
 		}
 	}

@@ -110,11 +110,11 @@ func (s *session) write(operation writer.Operation, tell func(*writer.Change) (n
 	if !s.ctx.Bool("yes") && !s.confirmChange(change, newOrgs) {
 		return nil, errors.New("not confirmed; nothing was written")
 	}
-	confirmed := change
-	if s.ctx.Bool("yes") && command != "undo" && !s.isClaudes() {
-		confirmed = nil // whatever another run did in the meantime, the user's word holds
-	}
-	written, err := s.store.Commit(command, s.notingWarnings(operation), confirmed)
+	// Whatever another run did in the meantime, the user's --yes holds.
+	mayExceed := s.ctx.Bool("yes") && command != "undo" && !s.isClaudes()
+	written, err := s.store.Commit(writer.Write{
+		Command: command, Operation: operation, Preview: change, MayExceed: mayExceed, Warned: s.warningsToKeep,
+	})
 	if err != nil {
 		return nil, s.explainFailedWrite(change, err)
 	}
@@ -168,15 +168,12 @@ func question(places string, newOrgs []string) string {
 	return fmt.Sprintf("Are %s your own orgs, and shall this be written to %s?", entry.List(newOrgs), places)
 }
 
-// notingWarnings also keeps which warnings were given. A refresh sees all that there are, so it lets the others lapse.
-func (s *session) notingWarnings(operation writer.Operation) writer.Operation {
-	return func(d *writer.Draft) error {
-		if s.ctx.Command.Name == "refresh" {
-			d.State.Warned = nil
-		}
-		d.State.Warned = slices.Compact(slices.Sorted(slices.Values(slices.Concat(d.State.Warned, s.warned))))
-		return operation(d)
+// warningsToKeep adds this run's warnings to the earlier ones. A refresh sees all that there are, so it lets those lapse.
+func (s *session) warningsToKeep(earlier []string) []string {
+	if s.ctx.Command.Name == "refresh" {
+		return s.warned
 	}
+	return slices.Concat(earlier, s.warned)
 }
 
 func (s *session) explainFailedWrite(change *writer.Change, err error) error {

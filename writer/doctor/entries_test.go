@@ -45,6 +45,7 @@ func TestEachMistakeInAnEntryIsFound(t *testing.T) {
 		"Organization: [Company Name]":                                                    "placeholder",
 		"Organization: {{ company }}":                                                     "placeholder",
 		"**Organization**: TODO":                                                          "placeholder",
+		"Organization: ${ORG}":                                                            "placeholder",
 		"Uso principal: {caso de uso}":                                                    "placeholder",
 		"Organization: Acme. Primary use: <main use>.":                                    "placeholder",
 		"Source control: github.com/<org> and its repositories":                           "placeholder shared-host",

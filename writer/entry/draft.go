@@ -3,6 +3,7 @@ package entry
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -37,15 +38,28 @@ func draft(claims []Claim, wordings []wording) []Entry {
 	for len(claims) > 0 {
 		group := claims[0].Group()
 		w := wordings[slices.IndexFunc(wordings, func(w wording) bool { return w.fits(group) })]
-		count := 1
-		for count < len(claims) && claims[count].Group() == group && len(w.sentence(claims[:count+1])) <= MaxLength {
-			count++
-		}
+		count := w.fitting(claims)
 		entries = append(entries, Entry{Text: w.sentence(claims[:count]), Group: group, Claims: claims[:count:count]})
 		claims = claims[count:]
 	}
 	return entries
 }
+
+// fitting returns how many of some sorted claims go into the first entry: one at least.
+func (w wording) fitting(claims []Claim) int {
+	most, least := 1, claims[0].leastLength()
+	for most < len(claims) && claims[most].Group() == claims[0].Group() && least <= MaxLength {
+		least += claims[most].leastLength()
+		most++
+	}
+	if len(w.sentence(claims[:most])) <= MaxLength {
+		return most
+	}
+	return max(sort.Search(most, func(last int) bool { return len(w.sentence(claims[:last+1])) > MaxLength }), 1)
+}
+
+// leastLength is what a claim adds to a sentence in any wording.
+func (c Claim) leastLength() int { return len(c.Subject) - len(providerOf(c.Subject).scheme) }
 
 // spelledOut returns the claims that entries give, each once and in order. It leaves out those that others imply.
 func spelledOut(claims []Claim) []Claim {
@@ -82,7 +96,7 @@ func Overflows(claims []Claim) bool {
 	claims = spelledOut(claims)
 	least := 0
 	for _, c := range claims {
-		least += len(strings.TrimPrefix(c.Subject, providerOf(c.Subject).scheme))
+		least += c.leastLength()
 	}
 	if least >= MaxTotal { // no need to word thousands of them
 		return true
