@@ -75,7 +75,9 @@ func (a *admission) applicants() []applicant {
 		switch {
 		case ticked, isOpen && answered[c.Name], isOpen && isOurs && a.choice.Review == nil:
 			for _, scope := range c.scopes {
-				applicants = append(applicants, applicant{c.Target, scope, sourceOf(c.Target, isOurs, named[c.Name])})
+				t := *c.Target
+				t.Owner = a.ownerIn(scope, c.Target, a.proposal)
+				applicants = append(applicants, applicant{&t, scope, sourceOf(c.Target, isOurs, named[c.Name])})
 			}
 		case isOpen && a.choice.Review == nil:
 			a.passOver(c, named[c.Name])

@@ -101,6 +101,7 @@ func (d *Draft) choose(proposal *propose.Proposal, choice Choice) {
 	d.credit(proposal)
 	settled := d.settledIn(proposal, choice.Checkouts)
 	d.reword(proposal, settled)
+	d.keepApart() // a target that two orgs shared may now be the scoped one's alone
 
 	for _, t := range choice.Trust {
 		d.trustByHand(proposal.ByHand(t), choice.orgOf(t, proposal))

@@ -53,18 +53,19 @@ func (d *Draft) settledIn(proposal *propose.Proposal, checkouts map[string]Check
 
 // reword derives anew what entries say of each trusted target, so that it follows the scan into another slot.
 func (d *Draft) reword(proposal *propose.Proposal, settled func(string) bool) {
-	for _, t := range proposal.Targets {
-		wasTicked := t.Verdict == propose.Unsure && d.State.Targets[t.Name].Source.FollowsRepositories()
-		followsScan := t.Verdict == propose.Ours || wasTicked
-		if !followsScan || !settled(t.Name) {
+	for _, proposed := range proposal.Targets {
+		wasTicked := proposed.Verdict == propose.Unsure && d.State.Targets[proposed.Name].Source.FollowsRepositories()
+		followsScan := proposed.Verdict == propose.Ours || wasTicked
+		if !followsScan || !settled(proposed.Name) {
 			continue
 		}
-		for _, set := range d.claims {
+		for scope, set := range d.claims {
+			t := proposed
 			said := set.trusting(t.Name)
 			if len(said) == 0 {
 				continue
 			}
-			t.Owner = cmp.Or(t.Owner, said[0].Owner)
+			t.Owner = cmp.Or(d.ownerIn(scope, &t, proposal), said[0].Owner)
 			if d.State.Targets[t.Name].Source == state.FromUser { // the user said whose it is
 				t.Owner = cmp.Or(said[0].Owner, t.Owner)
 			}

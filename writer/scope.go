@@ -81,12 +81,12 @@ func (d *Draft) scopesIn(proposal *propose.Proposal) func(*propose.Target) []str
 	if len(d.scopedNames()) == 0 {
 		return func(*propose.Target) []string { return []string{everywhere} }
 	}
-	orgsOf := map[string][]string{}
+	scopesOf := map[string][]string{}
 	for _, repository := range proposal.Repositories {
 		for _, t := range repository.Targets {
 			merged := proposal.Find(t.Name)
 			if merged != nil && merged.Verdict == t.Verdict {
-				orgsOf[t.Name] = append(orgsOf[t.Name], repository.Remote.Org.Name)
+				scopesOf[t.Name] = append(scopesOf[t.Name], d.scopeFor(repository.Remote.Org.Name, t.Owner))
 			}
 		}
 	}
@@ -96,9 +96,7 @@ func (d *Draft) scopesIn(proposal *propose.Proposal) func(*propose.Target) []str
 		}
 		var scopes []string
 		for _, name := range append([]string{t.Name}, t.Replaces...) {
-			for _, org := range orgsOf[name] {
-				scopes = append(scopes, d.scopeFor(org, t.Owner))
-			}
+			scopes = append(scopes, scopesOf[name]...)
 		}
 		switch {
 		case len(scopes) == 0 && t.Home:
@@ -112,6 +110,24 @@ func (d *Draft) scopesIn(proposal *propose.Proposal) func(*propose.Target) []str
 	}
 }
 
+// ownerIn returns in whose name a target is worded in a scope. Of a target that several orgs share, a proposal keeps one
+// owner, and a scoped org's name must stand in no other's entries.
+func (d *Draft) ownerIn(scope string, t *propose.Target, proposal *propose.Proposal) string {
+	switch {
+	case t.Kind == target.SourceControl, scope == everywhere && d.scopeOfOwner(t.Owner) == everywhere:
+		return t.Owner
+	case scope != everywhere:
+		return ownerOf(scope)
+	}
+	for _, repository := range proposal.Repositories {
+		own, ok := first(repository.Targets, func(own propose.Target) bool { return own.Name == t.Name })
+		if ok && own.Verdict == t.Verdict && d.scopeFor(repository.Remote.Org.Name, own.Owner) == everywhere {
+			return own.Owner
+		}
+	}
+	return t.Owner
+}
+
 // scopeFor places what a repository of an org says of an owner. What it says of a scoped org stays with that org.
 func (d *Draft) scopeFor(org, owner string) string {
 	if d.State.Orgs[org].IsScoped || ownerOf(org) == owner {
@@ -120,7 +136,7 @@ func (d *Draft) scopeFor(org, owner string) string {
 	return d.scopeOfOwner(owner)
 }
 
-// setScopes carries out the config file's scopes. Of a scoped org it also moves what another machine has written since.
+// setScopes carries out the config file's scopes.
 func (d *Draft) setScopes(scoped map[string]bool) {
 	for _, org := range slices.Sorted(maps.Keys(scoped)) {
 		record := d.State.Orgs[org]
@@ -131,8 +147,14 @@ func (d *Draft) setScopes(scoped map[string]bool) {
 		d.setOrg(org, record)
 		if !record.IsScoped {
 			d.move(d.claims[org].all(), org, everywhere)
-			continue
 		}
+	}
+	d.keepApart()
+}
+
+// keepApart moves what the settings say for a scoped org into its scope, also what another machine has written since.
+func (d *Draft) keepApart() {
+	for _, org := range d.scopedNames() {
 		moving := d.claimsInSettings(org)
 		d.move(moving, everywhere, org)
 		for _, claim := range moving {

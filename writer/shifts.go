@@ -105,6 +105,8 @@ func (d *Draft) trustShifts(scope, name string) []Shift {
 		return shift(Comes, string(after[0].Slot))
 	case len(after) == 0 && d.coversIn(scope, name):
 		return nil
+	case len(after) == 0 && before[0].Public && d.reasons[name] == "" && d.othersTrust(targetNamed(name)):
+		return nil // the entry only called it public, which has a line of its own
 	case len(after) == 0:
 		return shift(Goes, d.reasons[name])
 	case wordingOf(before) != wordingOf(after):
