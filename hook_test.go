@@ -22,7 +22,8 @@ func TestTheHookCountsTheBlocksThatTrustWouldFixAndNamesNothing(t *testing.T) {
 		}
 		return string(out)
 	}
-	want := `{"systemMessage":"trustmap: Trust would fix 3 recent blocks here. Run ` + "`trustmap blocked`" + ` to review."}` + "\n"
+	want := `{"systemMessage":"trustmap: Trust would fix 3 recent blocks here. Run ` +
+		"`trustmap blocked`" + ` to review."}` + "\n"
 	if got := hook(); got != want {
 		t.Errorf("it says %s", got)
 	}

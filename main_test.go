@@ -5,14 +5,19 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"trustmap/internal/cli"
 	"trustmap/internal/scratch"
 	"trustmap/writer/state"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"trustmap": main}) }
+func TestMain(m *testing.M) {
+	cli.HookPatience = time.Minute
+	testscript.Main(m, map[string]func(){"trustmap": main})
+}
 
 // programDir is where testscript.Main has put trustmap: first on the PATH.
 func programDir() string { return filepath.SplitList(os.Getenv("PATH"))[0] }

@@ -9,7 +9,8 @@ import (
 
 // AddOrg makes an org the user's own in a proposal. Unlike one in Team.Claimed, it lends its name to no repository.
 func (p *Proposal) AddOrg(org target.Target) {
-	i, isKnown := slices.BinarySearchFunc(p.Targets, org.Name, func(t Target, name string) int { return cmp.Compare(t.Name, name) })
+	byName := func(t Target, name string) int { return cmp.Compare(t.Name, name) }
+	i, isKnown := slices.BinarySearchFunc(p.Targets, org.Name, byName)
 	switch {
 	case !isKnown:
 		p.Targets = slices.Insert(p.Targets, i, claimedOrg(org))

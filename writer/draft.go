@@ -56,7 +56,7 @@ func contentOf(document *settings.Document, scoped map[string][]string) content 
 		c.lists[listID{name, everywhere}] = document.List(name)
 	}
 	for org, entries := range scoped {
-		// They go to Claude Code as they are, so one that holds what is now refused, or anything else, is left out.
+		// They go to Claude Code as they are, so one that trustmap would not write today is left out.
 		c.lists[environmentOf(org)] = where(entries, entry.IsSound)
 	}
 	for id, list := range c.lists {

@@ -74,7 +74,8 @@ func TestACrowdOfProductionHostsIsProtectedByItsWildcard(t *testing.T) {
 	f.expect("among others, hosts under *.apps.acme.com and db.acme.com;")
 
 	f = newFixture(t)
-	f.must(Apply(inShop(append(items, numbered("till-%d.acme.com production", 300)...)...), Choice{Trust: targetsOf("*.acme.com")}))
+	items = append(items, numbered("till-%d.acme.com production", 300)...)
+	f.must(Apply(inShop(items...), Choice{Trust: targetsOf("*.acme.com")}))
 	f.expect("among others, hosts under *.acme.com;")
 }
 

@@ -16,8 +16,7 @@ type ScopedOrg struct {
 	Entries []string `json:"entries"` // of the environment list, without "$defaults"
 }
 
-// ScopedOrgs lists the orgs with scope = "project", by name. doctor uses it to check their entries like any others:
-// writer.Open, Store.Load, and then this.
+// ScopedOrgs lists the orgs with scope = "project", by name.
 func (d *Draft) ScopedOrgs() []ScopedOrg {
 	var orgs []ScopedOrg
 	for _, org := range d.scopedNames() {

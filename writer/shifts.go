@@ -193,7 +193,8 @@ func sentenceShifts(list ListChange) []Shift {
 		case isSentence(text):
 			shifts = append(shifts, Shift{Removed, text, list.Name, list.Scope})
 		case isTrustmaps && e.HoldsToken:
-			shifts = append(shifts, Shift{Goes, "a name under " + string(e.Group.Slot), "it is a credential; replace it", list.Scope})
+			name := "a name under " + string(e.Group.Slot)
+			shifts = append(shifts, Shift{Goes, name, "it is a credential; replace it", list.Scope})
 		case isTrustmaps && e.IsFormer && !hasFormer(list.After) && len(list.NewEntries()) > 0:
 			shifts = append(shifts, Shift{Moves, string(e.Group.Slot), "in today's wording", list.Scope})
 		}

@@ -41,7 +41,8 @@ func TestNoMoreIsWrittenThanWasConfirmed(t *testing.T) {
 }
 
 func TestAPreviewIsWrittenAsItIsOnlyWhileNothingHasChanged(t *testing.T) {
-	for _, meanwhile := range []Operation{nil, Add("soft_deny", "Never drop tables"), Forget(Forgetting{Targets: targetsOf("a.io")})} {
+	inSettings, inState := Add("soft_deny", "Never drop tables"), Forget(Forgetting{Targets: targetsOf("a.io")})
+	for _, meanwhile := range []Operation{nil, inSettings, inState} {
 		f, runs := newFixture(t), 0
 		operation := func(d *Draft) error {
 			runs++
@@ -126,7 +127,8 @@ func TestAnUnfitStateCostsNoSettings(t *testing.T) {
 		sound[:len(sound)/2]:            state.ErrDamaged,
 	} {
 		f.write(f.statePath(), content)
-		if _, err := f.Commit(Write{Command: "test", Operation: RefreshUnattended(proposalOf(nil), Choice{})}); !errors.Is(err, want) {
+		_, err := f.Commit(Write{Operation: RefreshUnattended(proposalOf(nil), Choice{})})
+		if !errors.Is(err, want) {
 			t.Errorf("%.30q gives %v", content, err)
 		}
 	}

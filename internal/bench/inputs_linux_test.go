@@ -81,7 +81,7 @@ spec:
 func settingsOf(size sizes) string {
 	entries := []string{"$defaults"}
 	for e := range size.entries {
-		entries = append(entries, fmt.Sprintf("Key internal services: the platform team runs tool%d.initech.com for its reports", e))
+		entries = append(entries, fmt.Sprintf("Key internal services: the platform team runs tool%d.initech.com", e))
 	}
 	list, _ := json.MarshalIndent(entries, "", "  ")
 	return `{"autoMode": {"environment": ` + string(list) + `}}`

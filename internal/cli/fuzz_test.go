@@ -45,7 +45,8 @@ func FuzzCredentials(f *testing.F) {
 	scratch.Home(f)
 	f.Fuzz(func(t *testing.T, before, after string) {
 		password := before + "hunter2" + after
-		if strings.Trim(password, "abcdefghijklmnopqrstuvwxyz0123456789-._~!&*+,;=:@/?#%") != "" || strings.Contains(password, "://") {
+		const allowed = "abcdefghijklmnopqrstuvwxyz0123456789-._~!&*+,;=:@/?#%"
+		if strings.Trim(password, allowed) != "" || strings.Contains(password, "://") {
 			t.Skip()
 		}
 		url := "https://first.me:" + password + "@db.acme.com/app"

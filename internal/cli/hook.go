@@ -15,11 +15,11 @@ import (
 	"trustmap/writer/config"
 )
 
-// The hook holds up the start of a session, so it says what it knows by then.
-const (
-	inputPatience = 3 * time.Second
-	hookPatience  = 100 * time.Millisecond
-)
+// HookPatience is how long the hook holds up the start of a session; then it says what it knows. Tests lengthen it, so
+// that they do not depend on the machine's load.
+var HookPatience = 100 * time.Millisecond
+
+const inputPatience = 3 * time.Second
 
 // tally is what the hook has counted. It gives counts alone: a name could be a repository's way to speak to the user.
 type tally struct{ targets, blocks atomic.Int64 }
@@ -29,12 +29,12 @@ func hook(c *console, ctx *cli.Context) error {
 	var event struct {
 		Cwd string `json:"cwd"`
 	}
-	var err error
-	if !within(inputPatience, func() { err = json.NewDecoder(c.in).Decode(&event) }) || err != nil {
+	isValid := false
+	if !within(inputPatience, func() { isValid = json.NewDecoder(c.in).Decode(&event) == nil }) || !isValid {
 		return nil
 	}
 	var counted tally
-	within(hookPatience, func() { counted.countIn(event.Cwd, ctx) })
+	within(HookPatience, func() { counted.countIn(event.Cwd, ctx) })
 	message := counted.message()
 	if message != "" {
 		_ = json.NewEncoder(c.out).Encode(map[string]string{"systemMessage": "trustmap: " + message})

@@ -31,7 +31,8 @@ var (
 )
 
 const negatingWords = `never|not|no|none|nothing|outside|(?:is|are|as) external|untrusted|distrust|block(?:ed)?|deny|denied|` +
-	`forbidden|avoid|sensitive|nunca|jamás|ningún|ninguna?|fuera|(?:es|son|como) extern[oa]s?|bloquea\pL*|prohibid\pL+|sensibles?`
+	`forbidden|avoid|sensitive|` +
+	`nunca|jamás|ningún|ninguna?|fuera|(?:es|son|como) extern[oa]s?|bloquea\pL*|prohibid\pL+|sensibles?`
 
 // guardLabels are those under which an entry marks what needs care, and trusts nothing.
 const guardLabels = "Sensitive* Protected* Data* Network* Host* Repository*"

@@ -26,7 +26,8 @@ var (
 	// fillIn matches a name that stands for the reader's own: your-org, YOUR_COMPANY, mycompany, tu-otro-bucket.
 	fillIn = pattern(`(?i)^(?:` + yourWords + `|my|mi)[-_]?(?:[a-z0-9]+[-_])*(?:` + thingWords + `)s?(?:[-_]?(?:name|id|here))?$`)
 	// blankValue matches a whole value.
-	blankValue = pattern(`(?i)^(?:todo|tbd|fixme|change[-_ ]?me|fill[-_ ]?(?:me|this)?[-_ ]?in|x{3,}|\.{3}|…)$`, `^\$\{?[A-Z_]+\}?$`)
+	blankValue = pattern(`(?i)^(?:todo|tbd|fixme|change[-_ ]?me|fill[-_ ]?(?:me|this)?[-_ ]?in|x{3,}|\.{3}|…)$`,
+		`^\$\{?[A-Z_]+\}?$`)
 	// aboutExamples matches a clause that speaks of example.com as such.
 	aboutExamples = pattern(`(?i)(?:^|\s)(?:tests?|fixtures?|dummy|fake|placeholders?|reserved|pruebas?)(?:$|[\s,:])`)
 )
