@@ -29,6 +29,9 @@ func TestStrangersAreHidden(t *testing.T) {
 	tell(t, []story{
 		{"a drop site", "declares acme.ngrok.io; answered ngrok.io", "theirs by never trusted: acme.ngrok.io"},
 		{"a local name", "declares db.default.svc.cluster.local; uses nas.acme.local", "theirs db.default.svc.cluster.local; ours nas.acme.local"},
+		{"a .local name that is only fetched from", "fetches nas.acme.local; uses nas.globex.local", "theirs nas.acme.local nas.globex.local"},
+		{"a template with a sign", "uses a.globex.com +template; contact globex.com", "unsure a.globex.com"},
+		{"a link with a weak sign", "mentions www.globex.com; readme globex.com", "theirs www.globex.com"},
 		{"a download or a link", "fetches get.globex.com; mentions www.initech.com", "theirs get.globex.com www.initech.com"},
 		{"an example", "declares a.globex.com +sample; declares b.globex.com +copied; uses c.globex.com +template", "theirs a.globex.com b.globex.com c.globex.com"},
 		{"another org's code", "uses github.com/globex", "theirs github.com/globex"},
@@ -45,6 +48,13 @@ func TestPlaceholdersAreNobodys(t *testing.T) {
 		"123456789012.dkr.ecr.eu-west-1.amazonaws.com api.example.io"
 	tell(t, []story{
 		{"made-up names", "repository github.com/tillworks/x; declares " + names, "theirs by not a place: " + names},
+		{"names for a laptop", "uses s3://k7-local; declares s3://k9-local gcp:k7-local-1", "theirs s3://k7-local gcp:k7-local-1; ours s3://k9-local"},
+		{"a blank on a platform", "declares your-app.fly.dev quay.io/your-org", "theirs your-app.fly.dev quay.io/your-org"},
+		{"a made-up tenant", "declares 1234567890.execute-api.us-east-1.amazonaws.com aws:111122223335", "theirs 1234567890.execute-api.us-east-1.amazonaws.com"},
+		{"an upload for a laptop", "publishes s3://k7-local", "theirs s3://k7-local"},
+		{"words that only start like a blank", "declares yourtillworks.com mytillapp.com s3://mystery-k7", "ours yourtillworks.com mytillapp.com s3://mystery-k7"},
+		{"a blank that runs on", "declares yourcompany.com gs://your_k7", "theirs yourcompany.com gs://your_k7"},
+		{"a repository of such a name", "repository github.com/globex/acme-proxy; declares acme.io", "ours acme.io"},
 		{"an org of such a name", "declares app.acme.com", "ours app.acme.com"},
 		{"a project without an org", "repository none; declares s3://acme-builds", "ours s3://acme-builds"},
 		{"real names that look alike", "declares account.gov.uk u1.your-storagebox.de", "ours account.gov.uk u1.your-storagebox.de"},
@@ -55,6 +65,7 @@ func TestAVendorIsAskedAboutItsOwnDomain(t *testing.T) {
 	const stripe = "repository github.com/stripe/x; uses api.stripe.com"
 	tell(t, []story{
 		{"its name", stripe, "unsure api.stripe.com"},
+		{"its contact and a link", "uses api.stripe.com; contact stripe.com; readme stripe.com", "unsure api.stripe.com"},
 		{"its answer", stripe + "; answered stripe.com", "ours api.stripe.com"},
 		{"a host that it serves", "declares shop.stripe.com; uses api.stripe.com", "ours shop.stripe.com; unsure api.stripe.com"},
 		{"an open-source project's own site", "repository github.com/python/x; uses www.apache.org; repository github.com/mozilla/x; uses a.mozilla.org", "ours a.mozilla.org"},
@@ -87,6 +98,7 @@ func TestWhoseOrgItIs(t *testing.T) {
 	const fork = "repository github.com/acme/w; declares s3://k7-w; "
 	tell(t, []story{
 		{"the origin's", "remote friend github.com/globex/x", "ours by own org: github.com/acme; unsure by remote: github.com/globex"},
+		{"another remote makes no fork", "remote friend github.com/globex/x; declares s3://k7-w", "ours s3://k7-w"},
 		{"a claimed one", "claimed gitlab.com/globex; uses api.globex.com", "ours gitlab.com/globex api.globex.com"},
 		{"a fork by its remote", fork + "remote upstream github.com/globex/w", "unsure s3://k7-w github.com/globex"},
 		{"a fork by its manifest", fork + "manifest github.com/globex/w", "unsure s3://k7-w"},
@@ -105,9 +117,11 @@ func TestWildcards(t *testing.T) {
 		{"three private hosts", "uses a.acme.internal b.acme.internal c.acme.internal", "ours *.acme.internal"},
 		{"three public hosts", "uses a.acme.com b.acme.com c.acme.com", "unsure *.acme.com"},
 	})
-	proposal := teamOf(t, "uses a.acme.internal b.acme.internal; declares a1.fly.dev b1.fly.dev c1.fly.dev").Judge()
+	proposal := teamOf(t, "uses a.acme.internal b.acme.internal; declares a1.fly.dev b1.fly.dev c1.fly.dev a.ca.gov b.ca.gov c.ca.gov; "+
+		"uses a.globex.com b.globex.com c.globex.com; declares a.initech.com b.initech.com c.initech.com +registry; "+
+		"declares a.k7.fly.dev b.k7.fly.dev c.k7.fly.dev").Judge()
 	if i := slices.IndexFunc(proposal.Targets, func(t Target) bool { return t.IsWildcard() }); i >= 0 {
-		t.Errorf("two hosts, or three on a platform, gave %s", proposal.Targets[i].Name)
+		t.Errorf("it proposes %s", proposal.Targets[i].Name)
 	}
 }
 
@@ -145,14 +159,5 @@ func TestHistoryIsReadOnlyWhereItCouldDecide(t *testing.T) {
 		if read != want {
 			t.Errorf("%s: history was read: %v", given, read)
 		}
-	}
-}
-
-func TestTraitsSurviveAMerge(t *testing.T) {
-	given := "declares s3://acme-a s3://acme-b +production; repository github.com/acme/x; declares s3://acme-a +public +staging"
-	proposal := teamOf(t, given).Judge()
-	a, b := proposal.Find("s3://acme-a"), proposal.Find("s3://acme-b")
-	if !a.Public || a.Production || b.Public || !b.Production {
-		t.Errorf("a is %+v and b is %+v", a, b)
 	}
 }

@@ -40,3 +40,21 @@ func TestEachOrgIsConfirmedOnce(t *testing.T) {
 	}
 	checkVerdicts(t, team.Judge(), "ours s3://k7-w github.com/initech")
 }
+
+func TestARepositoryThatIsAlsoNamedStaysNamed(t *testing.T) {
+	team := teamOf(t, "repository github.com/acme/a +in-folder")
+	team.Add(&Clone{Scan: team.Clones[0].Scan, Named: true})
+	if len(team.Clones) != 1 || team.HasFolders() {
+		t.Errorf("the clones are %v", team.Clones)
+	}
+}
+
+func TestEachRepositoryKeepsTheOrgsThatBearOnIt(t *testing.T) {
+	judged := teamOf(t, "repository github.com/acme/a +in-folder; claimed github.com/acme; repository none; declares s3://k7-a").Judge()
+	if also := judged.Repositories[0].Also; also != nil {
+		t.Errorf("a clone in a folder is recorded with %v", also)
+	}
+	if owner := judged.Find("s3://k7-a").Owner; owner != "acme" {
+		t.Errorf("a project without a remote is %q's", owner)
+	}
+}
