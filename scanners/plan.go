@@ -16,7 +16,7 @@ func isWanted(file string) bool {
 
 // plan gives each file that has a format a job. The jobs must start in order: later ones wait for earlier ones.
 func plan(files []string) []job {
-	var jobs []job
+	jobs := make([]job, 0, len(files))
 	projects, folders := formats.ProjectsAmong(files), map[string]bool{}
 	for _, file := range files {
 		format := projects.FormatOf(file)
