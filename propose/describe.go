@@ -29,7 +29,8 @@ func (s *subject) describe(r ruling, owner string) Target {
 	if s.Kind == target.SourceControl {
 		t.Owner = OwnerOf(s.Target)
 	}
-	if platform := s.identity.Platform; platform != nil {
+	platform := s.identity.Platform
+	if platform != nil {
 		t.Images = platform.Images
 	}
 	return t
@@ -72,7 +73,8 @@ func (s *subject) product(byKey string) string {
 		return platform.Product
 	}
 	label, _, _ := strings.Cut(s.belowDomain(), ".")
-	if words := withoutEnvironment(label); len(words) == 1 {
+	words := withoutEnvironment(label)
+	if len(words) == 1 {
 		return cmp.Or(finding.ProductNamed(words[0]), byKey)
 	}
 	return byKey
@@ -82,7 +84,8 @@ func (s *subject) isOnlyInProduction() bool {
 	if s.Kind == target.SourceControl || s.Kind == target.Registry {
 		return false
 	}
-	if env := finding.EnvironmentIn(s.Name); env != "" && env != finding.Production {
+	env := finding.EnvironmentIn(s.Name)
+	if env != "" && env != finding.Production {
 		return false
 	}
 	isElsewhere := func(f *finding.Finding) bool { return f.Env != finding.Production }

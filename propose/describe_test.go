@@ -47,7 +47,11 @@ func TestATargetKeepsWhatItsFindingsKnow(t *testing.T) {
 		{"uses quay.io/acme +vault", "quay.io/acme", "registry[images]"},
 		{"uses s3://acme-a +vault", "s3://acme-a", "bucket[]"},
 		{"fetches a.globex.com +vault", "a.globex.com", "domain[of ]"},
-		{"remote friend github.com/globex/x; uses github.com/globex +production", "github.com/globex", "source-control[of globex]"},
+		{
+			"remote friend github.com/globex/x; uses github.com/globex +production",
+			"github.com/globex",
+			"source-control[of globex]",
+		},
 		{"uses a.acme.com +transcript", "a.acme.com", "domain[ran]"},
 		{"uses a.acme.com; uses a.acme.com +transcript", "a.acme.com", "domain[]"},
 		{"uses a.acme.com; uses a.acme.com +blocked", "a.acme.com", "domain[blocked]"},

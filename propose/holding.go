@@ -1,5 +1,7 @@
 package propose
 
+import "slices"
+
 // HoldingKind is the sort of thing that a team can own.
 type HoldingKind string
 
@@ -19,3 +21,34 @@ type Holding struct {
 	Kind HoldingKind `json:"kind"`
 	Name string      `json:"name"`
 }
+
+// holding is a Holding on trial.
+type holding struct {
+	Holding
+	estate    *estate
+	label     string // the part of its name that its owner chose
+	own       name
+	spellings []string
+	isZone    bool       // it lies below a registrable domain, which may be someone else's
+	subjects  []*subject // those of the repositories that teach
+	isVendors bool
+
+	shown        []*sign  // all the signs that it has
+	source       *holding // the one that was proven before it, and lends it a name
+	proof        []*sign  // those that make it the team's, if it is
+	isProvenHere bool     // by the files alone, without an answer or a memory
+}
+
+func newHolding(key Holding, label string) *holding {
+	h := &holding{Holding: key, label: label}
+	h.own, h.spellings = namesOf(key, label)
+	return h
+}
+
+// some reports whether one of the holding's targets passes a test.
+func (h *holding) some(test func(*subject) bool) bool { return slices.ContainsFunc(h.subjects, test) }
+
+func (h *holding) isOnForge() bool { return h.Kind != DomainHolding && h.some((*subject).isOnForge) }
+
+// needsAnswer holds for a vendor's domain. An org may be that vendor, but its customers share the vendor's hosts.
+func (h *holding) needsAnswer() bool { return h.isVendors && !isAnswered(h) }

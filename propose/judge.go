@@ -4,9 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"trustmap/internal/table"
 	"trustmap/scanners/finding"
-	"trustmap/scanners/target"
 )
 
 // trial is one repository while it is judged.
@@ -58,7 +56,7 @@ func (t *Team) learn(trials []*trial) {
 		subjects = append(subjects, tr.subjects...)
 	}
 	answers, remembered := e.own(t.Answers), e.own(t.Remembered)
-	e.survey(subjects, slices.Concat(answers, remembered))
+	e.placeAll(subjects, slices.Concat(answers, remembered))
 
 	e.spread()
 	if t.Authors != nil && e.awaitsAuthors() {
@@ -84,72 +82,11 @@ func (e *estate) awaitsAuthors() bool {
 	})
 }
 
-// survey puts each target in its holdings. Zones and names come first, since other targets lie in them or start with them.
-func (e *estate) survey(subjects []*subject, known []Holding) {
-	e.labels = table.Words{}
-	for _, h := range known {
-		e.addKnown(h)
-	}
-	for _, s := range subjects {
-		s.isVendors = e.isVendors(s)
-		s.nobodys = e.whyNobodys(s)
-		if s.nobodys != "" {
-			continue
-		}
-		s.direct = s.directSign()
-		if s.isPlainHost() {
-			e.addZone(s.identity.Domain)
-		}
-		if s.isPlainHost() && s.isZone() {
-			e.addZone(s.Host())
-		}
-		if s.Kind != target.Bucket {
-			e.labels[joined(tenantOf(s.identity))] = ""
-		}
-	}
-	for _, s := range subjects {
-		if s.nobodys != "" {
-			continue
-		}
-		s.holdings = e.place(s)
-		for _, h := range s.holdings {
-			h.add(s)
-		}
-	}
-}
-
-// addKnown adds a holding that was answered or remembered, which may lend its name though no file here names it.
-func (e *estate) addKnown(known Holding) {
-	switch known.Kind {
-	case DomainHolding:
-		e.addZone(known.Name)
-	case StemHolding:
-		e.holdingOf(StemHolding, known.Name, known.Name)
-	case AccountHolding:
-		if account, err := target.Parse(known.Name); err == nil {
-			e.holdingOf(AccountHolding, known.Name, tenantOf(account.Identity()))
-		}
-	}
-	if h := e.byKey[known]; h != nil {
-		e.labels[joined(h.label)] = ""
-	}
-}
-
-// add lets a target give signs for a holding. A bucket that is named like a host gives none for that host's domain.
-func (h *holding) add(s *subject) {
-	if h.Kind == DomainHolding && !s.isPlainHost() {
-		return
-	}
-	if s.isVendors && h.Kind != DomainHolding {
-		return
-	}
-	h.isVendors = h.isVendors || s.isVendors && !h.isZone
-	h.subjects = append(h.subjects, s)
-}
-
 func (tr *trial) judge() Judgement {
 	scan := tr.clone.Scan
-	result := Judgement{Path: scan.Path, Remote: scan.Origin(), Branch: scan.Branch, Skipped: scan.Skipped, Inputs: scan.Inputs, Also: tr.also}
+	result := Judgement{
+		Path: scan.Path, Remote: scan.Origin(), Branch: scan.Branch, Skipped: scan.Skipped, Inputs: scan.Inputs, Also: tr.also,
+	}
 	owner := ""
 	if tr.home.Valid() {
 		owner = OwnerOf(tr.home)
@@ -174,7 +111,8 @@ func (tr *trial) judge() Judgement {
 		return result
 	}
 	for _, space := range scan.Spaces {
-		result.Spaces = append(result.Spaces, Space{space.Kind, space.Name, owner, []Evidence{{File: space.File, Line: space.Line}}})
+		evidence := []Evidence{{File: space.File, Line: space.Line}}
+		result.Spaces = append(result.Spaces, Space{space.Kind, space.Name, owner, evidence})
 	}
 	result.Facts = factsOf(scan, result.Targets, owner)
 	return result

@@ -32,7 +32,8 @@ func merge(judgements []Judgement, claimed []target.Target) *Proposal {
 		}
 	}
 	for _, org := range claimed {
-		if known := byName[org.Name]; known == nil || !known.Home {
+		known := byName[org.Name]
+		if known == nil || !known.Home {
 			byName[org.Name] = merged(known, claimedOrg(org))
 		}
 	}

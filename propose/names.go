@@ -32,7 +32,8 @@ func spellingsOf(owner string) []string {
 	words := table.Split(owner)
 	whole := strings.Join(words, "")
 	spellings := []string{whole}
-	if last := len(words) - 1; last > 0 && orgSuffixes().Has(words[last]) {
+	last := len(words) - 1
+	if last > 0 && orgSuffixes().Has(words[last]) {
 		spellings = append(spellings, strings.Join(words[:last], ""))
 	}
 	for suffix := range joinedSuffixes() {
@@ -91,7 +92,8 @@ func (h *holding) namesake() *holding { return h.estate.proven[h.own.whole] }
 func (h *holding) lender() *holding {
 	own := h.own.whole
 	for end := len(own); end >= shortestPart; end-- {
-		if lender := h.estate.proven[own[:end]]; lender != nil {
+		lender := h.estate.proven[own[:end]]
+		if lender != nil {
 			return lender
 		}
 	}
@@ -200,7 +202,8 @@ func stemOf(bucket string) string {
 
 // tenantOf returns a tenant's name without the words that tell its environments apart.
 func tenantOf(identity target.Identity) string {
-	if words := withoutEnvironment(identity.Label); len(words) > 0 {
+	words := withoutEnvironment(identity.Label)
+	if len(words) > 0 {
 		return strings.Join(words, "-")
 	}
 	return identity.Label

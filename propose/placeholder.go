@@ -110,7 +110,8 @@ func isGeneric(word string) bool {
 }
 
 // blanks are the parts of a name that ask to be filled in, with their separators left out.
-const blanks = "*xxx* changeme* changethis* changeit replaceme* replacethis* replacewith* fillme* fillin insert*here *goeshere put*here enter*here"
+const blanks = "*xxx* changeme* changethis* changeit replaceme* replacethis* replacewith* " +
+	"fillme* fillin insert*here *goeshere put*here enter*here"
 
 // hasBlank finds your-app, yourcompany and change-me in any part of a name.
 func hasBlank(name string) bool {

@@ -118,10 +118,12 @@ func (p *Proposal) Find(name string) *Target {
 // if they have just one.
 func (p *Proposal) ByHand(t target.Target) *Target {
 	described := Target{Target: t}
-	if found := p.Find(t.Name); found != nil {
+	found := p.Find(t.Name)
+	if found != nil {
 		described = *found
 	}
-	if platform := t.Identity().Platform; platform != nil {
+	platform := t.Identity().Platform
+	if platform != nil {
 		described.Images, described.Product = platform.Images, cmp.Or(described.Product, platform.Product)
 	}
 	var owners []string

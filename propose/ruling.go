@@ -39,7 +39,8 @@ func (tr *trial) rule(s *subject) ruling {
 	if r.verdict != Ours || r.rank == rankOrg {
 		return r
 	}
-	if doubt := tr.doubtOf(s, r.holding); doubt != "" {
+	doubt := tr.doubtOf(s, r.holding)
+	if doubt != "" {
 		r.verdict, r.reason, r.rank = Unsure, doubt, 0
 		r.chain = append(r.chain, "but "+doubt)
 		r.likelihood = likelihoodInDoubt
@@ -62,11 +63,14 @@ func (tr *trial) firstRuling(s *subject) ruling {
 		return bySign(s, s.holdings[proven])
 	case s.direct != nil:
 		return bySign(s, nil)
-	case proven >= 0 && !(s.isVendors && s.holdings[proven].Kind != DomainHolding):
+	case proven >= 0 && s.canFollow(s.holdings[proven]):
 		return byHolding(s, s.holdings[proven])
 	}
 	return undecided(s)
 }
+
+// canFollow keeps a vendor's bucket or tenant out of a stem or an account of the team's that it happens to fit.
+func (s *subject) canFollow(h *holding) bool { return !s.isVendors || h.Kind == DomainHolding }
 
 func (tr *trial) isRemote(s *subject) bool {
 	isOrg := func(remote finding.Remote) bool { return remote.Org == s.Target }

@@ -96,7 +96,8 @@ func (e *estate) spread() {
 
 func (h *holding) signs() (shown []*sign) {
 	for i := range signs {
-		if test := signs[i].onHolding; test != nil && test(h) {
+		test := signs[i].onHolding
+		if test != nil && test(h) {
 			shown = append(shown, &signs[i])
 		}
 	}
@@ -106,7 +107,8 @@ func (h *holding) signs() (shown []*sign) {
 // directSign returns the sign that proves a target by itself, or nil.
 func (s *subject) directSign() *sign {
 	for i := range signs {
-		if test := signs[i].onTarget; test != nil && test(s) {
+		test := signs[i].onTarget
+		if test != nil && test(s) {
 			return &signs[i]
 		}
 	}

@@ -119,7 +119,8 @@ func (t *Team) Pick(orgs []target.Target) {
 func (t *Team) Confirm(isYours func(org target.Target, fork *Clone) bool) {
 	answers := map[target.Target]bool{}
 	ask := func(org target.Target, fork *Clone) bool {
-		if _, asked := answers[org]; !asked {
+		_, asked := answers[org]
+		if !asked {
 			answers[org] = slices.Contains(t.Claimed, org) || isYours(org, fork)
 		}
 		return answers[org]

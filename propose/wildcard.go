@@ -39,7 +39,8 @@ func addWildcards(byName map[string]*Target) {
 			t.Replaces, t.Support = append(t.Replaces, host.Name), max(t.Support, host.Support+1)
 			t.Evidence = append(t.Evidence, host.Evidence[0])
 		}
-		if named := byName[wildcard.Name]; named != nil {
+		named := byName[wildcard.Name]
+		if named != nil {
 			t.Evidence = append(named.Evidence, t.Evidence...)
 		}
 		byName[wildcard.Name] = &t

@@ -51,7 +51,8 @@ func readAbout(repo *reader.Repo, scan *finding.Scan) {
 			}
 			text, _ := repo.Read(file)
 			text = text[:min(len(text), maxAbout)]
-			if domains := contactsIn(text); len(domains) <= maxContacts {
+			domains := contactsIn(text)
+			if len(domains) <= maxContacts {
 				scan.Contacts = append(scan.Contacts, domains...)
 			}
 			if dir == "." && strings.HasPrefix(reader.Base(file), "readme") {
@@ -133,7 +134,8 @@ func linksAtTop(text string) []string {
 			if !strings.HasPrefix(word, "http://") && !strings.HasPrefix(word, "https://") {
 				continue
 			}
-			if host := target.FromURL(strings.TrimRight(word, ".:!")).Host(); host != "" {
+			host := target.FromURL(strings.TrimRight(word, ".:!")).Host()
+			if host != "" {
 				hosts = append(hosts, host)
 			}
 		}

@@ -18,7 +18,8 @@ import (
 var unread = table.Set(`node_modules vendor vendored third_party third-party thirdparty
 	3rdparty 3rd_party 3rd-party _vendor bower_components jspm_packages site-packages
 	.venv venv .terraform .terragrunt-cache .yarn .next .nuxt cdk.out .serverless .aws-sam pods .claude .idea .vscode
-	testdata test_data test-data testcases fixture fixtures __fixtures__ test-fixtures __snapshots__ snapshots cassettes vcr_cassettes golden`)
+	testdata test_data test-data testcases fixture fixtures __fixtures__ test-fixtures
+	__snapshots__ snapshots cassettes vcr_cassettes golden`)
 
 // isRead makes an exception for settings/third_party, which holds the team's own settings for others' packages.
 func isRead(dir string) bool {

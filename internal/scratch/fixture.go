@@ -42,7 +42,8 @@ func (h Header) Exactly(t testing.TB, verb string, got []string) {
 // Among fails the test unless each of a verb's lines is among the given ones.
 func (h Header) Among(t testing.TB, verb string, got []string) {
 	t.Helper()
-	if missing := without(h[verb], got); len(missing) > 0 {
+	missing := without(h[verb], got)
+	if len(missing) > 0 {
 		t.Errorf("no %s %q among %q", verb, missing, got)
 	}
 }

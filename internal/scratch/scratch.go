@@ -25,7 +25,8 @@ func Dir(t testing.TB) string {
 // Env returns the whole environment of a user whose home is the given folder.
 func Env(home string) []string {
 	return []string{
-		"HOME=" + home, "USERPROFILE=" + home, "PATH=" + filepath.Join(home, "bin"), "TRUSTMAP_MANAGED_DIR=" + filepath.Join(home, "managed"),
+		"HOME=" + home, "USERPROFILE=" + home, "PATH=" + filepath.Join(home, "bin"),
+		"TRUSTMAP_MANAGED_DIR=" + filepath.Join(home, "managed"),
 	}
 }
 

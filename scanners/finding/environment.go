@@ -27,7 +27,8 @@ var environments = map[string]Environment{
 	"sandbox": Sandbox, "sbx": Sandbox, "sbox": Sandbox,
 	"local": Local, "localhost": Local, "localstack": Local, "emulator": Local, "minikube": Local, "localdev": Local,
 	"preprod": "preprod", "preproduction": "preprod", "nonprod": "nonprod", "uat": "uat", "qa": "qa", "demo": "demo",
-	"review": "review", "preview": "preview", "integration": "integration", "intg": "integration", "acceptance": "acceptance", "perf": "perf",
+	"review": "review", "preview": "preview", "integration": "integration",
+	"intg": "integration", "acceptance": "acceptance", "perf": "perf",
 }
 
 // Then returns the environment of something that names one, or none, inside this one. Test and development settings
