@@ -9,7 +9,7 @@ import (
 	"trustmap/scanners/target"
 )
 
-// This file holds the tests of those signs that look at what the files do. Those that look at names are in names.go.
+// This file holds the tests of those signs that look at what the files do. Those that look at names are in likeness.go.
 
 // How many of a thing make a sign.
 const (

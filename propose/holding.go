@@ -11,7 +11,7 @@ const (
 	OrgHolding     HoldingKind = "org"     // an org on a forge
 	AccountHolding HoldingKind = "account" // a cloud account with its registries, or a tenant of a platform
 	StemHolding    HoldingKind = "stem"    // the words that the names of buckets start with
-	AddressHolding HoldingKind = "address" // an IP address, which vouches for nothing
+	AddressHolding HoldingKind = "address" // IP addresses that lie together, and vouch for nothing
 )
 
 // Holding is something that an org owns, and that vouches for the targets inside it. It is stored in the state.
@@ -26,9 +26,9 @@ type Holding struct {
 type holding struct {
 	Holding
 	estate    *estate
-	label     string // the part of its name that its owner chose
-	own       name
-	spellings []string
+	label     string     // the part of its name that its owner chose
+	own       name       // the label without environments
+	spellings []string   // the ways to read its name, without separators
 	isZone    bool       // it lies below a registrable domain, which may be someone else's
 	subjects  []*subject // those of the repositories that teach
 	isVendors bool

@@ -30,7 +30,7 @@ func (t *Team) Judge() *Proposal {
 	for i, trial := range trials {
 		judged[i] = trial.judge()
 	}
-	return merge(judged, t.Claimed)
+	return merge(judged, slices.Concat(t.Claimed, t.upstreams))
 }
 
 // group names the repositories that are judged together. One that is in doubt, or has no org, stands alone.

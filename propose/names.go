@@ -10,8 +10,6 @@ import (
 	"trustmap/scanners/target"
 )
 
-// This file holds the tests of those signs that look at names.
-
 // shortestPart is the length below which one name is found inside another by chance.
 const shortestPart = 4
 
@@ -27,7 +25,7 @@ func nameOf(text string) name {
 	return name{whole, slices.DeleteFunc(words, func(word string) bool { return !isTelling(word) })}
 }
 
-// spellingsOf returns the ways in which an org writes its name: acme for acme-inc, acmehq and getacme too.
+// spellingsOf returns the ways in which an org writes its name: acme for acme-inc and acmehq too.
 func spellingsOf(owner string) []string {
 	words := table.Split(owner)
 	whole := strings.Join(words, "")
@@ -54,133 +52,21 @@ func namesOf(h Holding, label string) (own name, spellings []string) {
 	return own, []string{joined(label), joined(h.Name), joined(strings.TrimSuffix(h.Name, path.Ext(h.Name)))}
 }
 
-func isOrgsName(h *holding) bool {
-	switch {
-	case h.isZone || !h.some(isNamed):
-		return false
-	case h.Kind != DomainHolding && !h.some(isInUse):
-		return false
-	case h.isOnForge(): // there, acme-inc and acme are two parties
-		return h.estate.owners.Has(h.label)
-	}
-	return slices.ContainsFunc(h.spellings, func(spelling string) bool {
-		return h.estate.spellings.Has(spelling) && isDistinctive(spelling)
-	})
-}
-
-// isNamed counts an allow-list too, since teams let their own hosts in, but no place that speaks of someone else.
-func isNamed(s *subject) bool { return s.has(finding.Mentions, isNotOthers) }
-
-func isNotOthers(f *finding.Finding) bool { return f.Party != finding.OtherParty }
-
-// isNamesake lets a proven domain or account vouch for the stem and the tenants of its name, but for no other domain.
-func isNamesake(h *holding) bool {
-	isLocalTag := strings.HasPrefix(h.Name, "docker.io/") // anyone's laptop has images named so
-	return h.Kind != DomainHolding && !h.isOnForge() && !isLocalTag && h.namesake() != nil && h.some(isInUse)
-}
-
-func isInUse(s *subject) bool {
-	if s.Kind == target.Cloud {
-		return s.has(finding.Fetches, func(f *finding.Finding) bool { return isNotOthers(f) && s.isDeployed(f) })
-	}
-	return s.has(finding.Fetches, isNotOthers)
-}
-
-func (h *holding) namesake() *holding { return h.estate.proven[h.own.whole] }
-
-// lender returns the proven holding whose name this one's is, or goes on from.
-func (h *holding) lender() *holding {
-	own := h.own.whole
-	for end := len(own); end >= shortestPart; end-- {
-		lender := h.estate.proven[own[:end]]
-		if lender != nil {
-			return lender
-		}
-	}
-	return h.namesake()
-}
-
-// learnName lets a proven holding lend its name to others.
-func (e *estate) learnName(h *holding) {
-	label := h.own.whole
-	if !h.isZone && isDistinctive(label) && e.proven[label] == nil {
-		e.proven[label] = h
-	}
-}
-
-// isLikeOrg holds for a likeness to the org's name, or to a name that is proven to be the org's.
-func isLikeOrg(h *holding) bool {
-	if h.isZone || !h.some(isNamed) {
-		return false
-	}
-	return slices.ContainsFunc(h.estate.names, h.isLike) || h.hasImageOf(h.estate.owners) || h.lender() != nil
-}
-
-// bearsProjectsName holds for a domain after which the repository is named in full, and for something on a cloud that
-// is named after the repository. A repository may be named after a vendor, but not with the vendor's ending.
-func bearsProjectsName(h *holding) bool {
-	domain := joined(h.Name)
-	return !h.isZone && !isLikeOrg(h) && h.some(func(s *subject) bool {
-		switch {
-		case !isNamed(s):
-			return false
-		case h.Kind == DomainHolding:
-			return s.project.whole == domain || slices.Contains(s.project.words, domain)
-		}
-		return s.isOnCloud() && (s.project.isIn(h.label) || h.hasImageOf(table.Set(s.clone.Scan.Origin().Name())))
-	})
-}
-
 // isIn reports whether a text holds the name, or one of its distinctive words.
 func (n name) isIn(text string) bool {
 	words := table.Split(text)
-	if len(n.words) > 0 && goesOnFrom(joined(text), n.whole) {
+	whole := strings.Join(words, "")
+	if len(n.words) > 0 && goesOnFrom(whole, n.whole) {
 		return true
 	}
 	return slices.ContainsFunc(n.words, func(word string) bool {
-		return isDistinctive(word) && (slices.Contains(words, word) || goesOnFrom(joined(text), word))
+		return isDistinctive(word) && (slices.Contains(words, word) || goesOnFrom(whole, word))
 	})
 }
 
-// isLikeRepository does not hold together with the other likenesses, since a repository is often named after its org.
-func isLikeRepository(h *holding) bool {
-	if h.isZone || isLikeOrg(h) || bearsProjectsName(h) {
-		return false
-	}
-	return h.some(func(s *subject) bool { return isNamed(s) && h.isLike(s.project) })
-}
-
-// hasImageOf reports whether an image in a registry that needs an account starts with one of the names, as acme/web does.
-func (h *holding) hasImageOf(names table.Words) bool {
-	return h.some(func(s *subject) bool {
-		if !s.isOpenable() {
-			return false
-		}
-		for name := range names {
-			digest := finding.Digest(name)
-			if isTelling(name) && s.has(finding.Fetches, func(f *finding.Finding) bool { return f.ImagePath == digest }) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-// isLike reports whether a holding's name shares a telling word with another, or one goes on from the other.
-func (h *holding) isLike(other name) bool {
-	own := h.own
-	if slices.Contains(h.spellings, other.whole) && !commonWords().Has(other.whole) {
-		return true
-	}
-	if goesOnFrom(own.whole, other.whole) || goesOnFrom(other.whole, own.whole) {
-		return true
-	}
-	endsOther := func(word string) bool { // as the place does in cityofspringfield
-		return len(word) > shortestPart && isDistinctive(word) && strings.HasSuffix(other.whole, word)
-	}
-	return slices.ContainsFunc(own.words, endsOther) || slices.ContainsFunc(other.words, func(word string) bool {
-		return slices.Contains(own.words, word) || slices.Contains(h.spellings, word) || isDistinctive(word) && goesOnFrom(own.whole, word)
-	})
+// endsIn finds the place in cityofspringfield.
+func (n name) endsIn(word string) bool {
+	return len(word) > shortestPart && isDistinctive(word) && strings.HasSuffix(n.whole, word)
 }
 
 // goesOnFrom also passes over what naming conventions put first, as in cracmeprod and getacme.

@@ -73,7 +73,7 @@ func (h *holding) add(s *subject) {
 	h.subjects = append(h.subjects, s)
 }
 
-// addZone adds a domain that is known by name alone: one that is created, answered or remembered.
+// addZone adds a registrable domain, or a zone within one.
 func (e *estate) addZone(name string) {
 	if e.byKey[Holding{e.org.Name, DomainHolding, name}] != nil {
 		return
@@ -100,7 +100,8 @@ func (e *estate) place(s *subject) []*holding {
 		return append(e.stemsOf(s.ID()), e.zonesAbove(s.ID())...)
 	case s.isPlainHost():
 		domain := e.holdingOf(DomainHolding, s.identity.Domain, s.identity.Label)
-		return append([]*holding{domain}, slices.DeleteFunc(e.zonesAbove(s.Host()), func(h *holding) bool { return h == domain })...)
+		zones := slices.DeleteFunc(e.zonesAbove(s.Host()), func(h *holding) bool { return h == domain })
+		return append([]*holding{domain}, zones...)
 	case s.Kind == target.SourceControl:
 		return []*holding{e.holdingOf(OrgHolding, s.Name, s.identity.Label)}
 	case s.isOnForge():

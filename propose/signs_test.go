@@ -232,8 +232,8 @@ func TestTwoWeakSignsDecideIfOneIsOfBelonging(t *testing.T) {
 		},
 		{
 			"a likeness by a shared word",
-			"repository github.com/kiwi-works/x; uses a.kiwi-pay.io; readme kiwi-pay.io",
-			"ours a.kiwi-pay.io",
+			"repository github.com/tlw-works/x; uses a.pay-tlw.io; readme pay-tlw.io",
+			"ours a.pay-tlw.io",
 		},
 		{"a likeness across labels", "repository github.com/city-helfi/x; uses a.hel.fi; readme hel.fi", "ours a.hel.fi"},
 		{
@@ -257,6 +257,7 @@ func TestTwoWeakSignsDecideIfOneIsOfBelonging(t *testing.T) {
 			"repository github.com/cityoftlwx/x; uses a.tlwx.gov; readme tlwx.gov",
 			"unsure a.tlwx.gov",
 		},
+		{"a shared ordinary word", "repository github.com/kiwi-works/x; uses a.kiwi-pay.io; readme kiwi-pay.io", "unsure a.kiwi-pay.io"},
 		{"a likeness counts once", "repository github.com/acme/acmepay; uses api.acmepay.io", "unsure api.acmepay.io"},
 		{
 			"a repository named as the domain",

@@ -14,7 +14,7 @@ import (
 type Team struct {
 	// Clones are the repositories to judge, sorted by path.
 	Clones []*Clone
-	// Claimed are the orgs that the user named, with --org, in the config file or in answer to a question about a fork.
+	// Claimed are the orgs that the user named with --org.
 	Claimed []target.Target
 	// Answers are the domains that the user said are theirs.
 	Answers []Holding
@@ -25,7 +25,8 @@ type Team struct {
 	// while a question is open. Where it is nil, history gives no sign.
 	Authors func(path string) []string
 
-	picked []target.Target // the orgs that the user chose among those in folders
+	upstreams []target.Target // the orgs of forks that the user said are theirs too
+	picked    []target.Target // the orgs that the user chose among those in folders
 }
 
 // Clone is one repository on this machine.
@@ -131,7 +132,8 @@ func (t *Team) Confirm(isYours func(org target.Target, fork *Clone) bool) {
 	for _, clone := range t.Clones {
 		upstream := clone.Upstream()
 		if clone.Named && upstream.Valid() && !slices.Contains(t.orgsOf(clone), upstream) && ask(upstream, clone) {
-			t.Claimed = append(t.Claimed, upstream)
+			clone.Also = append(slices.Clip(clone.Also), upstream)
+			t.upstreams = append(t.upstreams, upstream)
 		}
 	}
 }

@@ -25,7 +25,7 @@ func TestOnlyThePickedOrgsOfAFolderAreKept(t *testing.T) {
 }
 
 func TestEachOrgIsConfirmedOnce(t *testing.T) {
-	team := teamOf(t, "repository github.com/acme/a; repository github.com/globex/b; "+
+	team := teamOf(t, "repository github.com/acme/a; uses a.initech.com; repository github.com/globex/b; "+
 		"repository github.com/acme/w; remote upstream github.com/initech/w; declares s3://k7-w")
 	var asked []string
 	team.Confirm(func(org target.Target, fork *Clone) bool {
@@ -38,7 +38,7 @@ func TestEachOrgIsConfirmedOnce(t *testing.T) {
 	if len(team.Clones) != 2 {
 		t.Errorf("%d repositories are left", len(team.Clones))
 	}
-	checkVerdicts(t, team.Judge(), "ours s3://k7-w github.com/initech")
+	checkVerdicts(t, team.Judge(), "ours s3://k7-w github.com/initech; unsure a.initech.com")
 }
 
 func TestARepositoryThatIsAlsoNamedStaysNamed(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 
 // HookPatience is how long the hook holds up the start of a session; then it says what it knows. Tests lengthen it, so
 // that they do not depend on the machine's load.
-var HookPatience = 100 * time.Millisecond
+var HookPatience = 120 * time.Millisecond
 
 const inputPatience = 3 * time.Second
 
