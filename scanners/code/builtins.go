@@ -9,7 +9,9 @@ import (
 
 // builtin returns the result of a function whose meaning is known.
 func (e *evaluator) builtin(c *invocation) (*value, bool) {
-	families := []func(*invocation) (*value, bool){e.languageFunction, e.wrapper, e.stringFunction, e.collectionFunction}
+	families := []func(*invocation) (*value, bool){
+		e.projectSetting, e.languageFunction, e.wrapper, e.stringFunction, e.collectionFunction,
+	}
 	for _, family := range families {
 		if result, ok := family(c); ok {
 			return result, true

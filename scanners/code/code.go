@@ -25,6 +25,8 @@ type Source struct {
 	Property func(name string) string
 	// Option, if set, gives the value that a NixOS module finds at a path below config, as in networking.domain, or "".
 	Option func(path string) string
+	// Setting, if set, gives a setting of CDK's context or of Pulumi's stacks, each value under its stack's name.
+	Setting func(name string) []*tree.Node
 	// IsTelling, if set, picks the variables whose name stays with their value, as a key above it.
 	IsTelling func(name string) bool
 }

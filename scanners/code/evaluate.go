@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/tree"
 )
 
@@ -56,6 +57,9 @@ func (w *work) enter(steps int) bool {
 
 func (w *work) leave() { w.depth-- }
 
+// rubyWrappers are called without brackets, and leave a name as it is.
+const rubyWrappers = "freeze dup clone to_s to_str to_a strip chomp presence uniq compact"
+
 func (e *evaluator) evaluate(x *expression, s *scope) *value {
 	if !e.enter(0) {
 		return unknown()
@@ -69,7 +73,11 @@ func (e *evaluator) evaluate(x *expression, s *scope) *value {
 	case nameForm:
 		return e.read(s, x.text, x.line)
 	case memberForm:
-		return e.member(e.evaluate(x.parts[0], s), e.evaluate(x.parts[1], s), x.parts[1])
+		owner := e.evaluate(x.parts[0], s)
+		if e.Language == Ruby && table.MatchAny(rubyWrappers, x.parts[1].text) {
+			return owner
+		}
+		return e.member(owner, e.evaluate(x.parts[1], s), x.parts[1])
 	case callForm:
 		return e.call(x, s)
 	case collectionForm:

@@ -23,7 +23,7 @@ func isAnsible(r reader.Reader) bool {
 
 // usesAnsible reports whether the repository has a file that only Ansible reads.
 func usesAnsible(repo *reader.Repo) bool {
-	const signs = "*ansible* *_vars/* *roles/*/tasks/* *playbook* site.yml tasks/main.yml"
+	const signs = "*ansible* *_vars/* *roles/*/tasks/* *playbook* site.yml tasks/main.yml *inventories/*/hosts*"
 	return reader.Once(repo, "uses Ansible", func() bool {
 		for _, file := range repo.Below(".") {
 			if table.MatchAny(signs, file) {

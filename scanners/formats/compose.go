@@ -27,6 +27,10 @@ func readComposeService(r reader.Reader, service *tree.Node) {
 		takeAll(r, service, uses("image build/tags build/x-bake/tags", reader.BuiltImage))
 	}
 	r.Apply(service, ignores("hostname extra_hosts networks volumes dns"))
+	if r.Env == finding.Local && getsCertificate(service) {
+		r.Env = ""
+		walkApart(r, service.Get("labels"))
+	}
 	// These tell Caddy and nginx-proxy what to serve. The general rules know Traefik's.
 	for _, settings := range []*tree.Node{service.Get("labels"), service.Get("deploy", "labels"), service.Get("environment")} {
 		for _, setting := range reader.Entries(settings) {
@@ -35,4 +39,14 @@ func readComposeService(r reader.Reader, service *tree.Node) {
 			}
 		}
 	}
+}
+
+// getsCertificate reports whether a service has a public certificate issued, which no developer's machine can.
+func getsCertificate(service *tree.Node) bool {
+	for _, setting := range append(reader.Entries(service.Get("labels")), reader.Entries(service.Get("environment"))...) {
+		if table.MatchAny("traefik.*.tls.certresolver traefik.*.tls.certResolver LETSENCRYPT_HOST", setting.Name) {
+			return true
+		}
+	}
+	return false
 }

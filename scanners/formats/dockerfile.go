@@ -16,6 +16,9 @@ import (
 	"trustmap/scanners/vars"
 )
 
+// maxBuildValue bounds a value, against variables that double each other.
+const maxBuildValue = 4096
+
 // buildVariables are a Dockerfile's ARG and ENV values.
 type buildVariables map[string]string
 
@@ -48,7 +51,7 @@ func (v buildVariables) expand(lex *shell.Lex, word string) string {
 	}
 	bind(word)
 	result, _, err := lex.ProcessWord(word, known)
-	if err != nil || len(result) > 4096 {
+	if err != nil || len(result) > maxBuildValue {
 		return target.Unknown
 	}
 	return result
@@ -60,10 +63,10 @@ func readDockerfile(r reader.Reader) error {
 		return tree.Invalid(lineOfDockerfileError(err), "Dockerfile syntax")
 	}
 	b := imageBuild{lex: shell.NewLex(parsed.EscapeToken), global: buildVariables{}, stages: map[string]buildStage{}}
-	b.stage = buildStage{b.global, map[string]bool{}}
+	b.stage, b.foreign = buildStage{b.global, map[string]bool{}}, map[string]string{}
 	r.Vars.Lookup = func(name string) []vars.Value {
 		if value, ok := b.stage.variables[name]; ok {
-			return []vars.Value{{Text: value}}
+			return []vars.Value{{Text: value, Foreign: b.foreign[name]}}
 		}
 		return nil
 	}
@@ -87,6 +90,8 @@ type imageBuild struct {
 	global buildVariables // the ARGs before the first FROM, which are all that a FROM sees
 	stages map[string]buildStage
 	stage  buildStage
+	// foreign holds, by variable, the parts of its value that are another party's.
+	foreign map[string]string
 }
 
 // buildStage has the variables that it sets, and those of the stage that it starts from.
@@ -101,6 +106,7 @@ func (b *imageBuild) read(r reader.Reader, step *dockerfile.Node) {
 		words = append(words, word.Value)
 	}
 	line := step.StartLine
+	r.Foreign = b.foreignIn(step.Original)
 	for _, flag := range step.Flags {
 		if _, from, ok := strings.Cut(flag, "from="); ok {
 			b.pull(r, table.Before(from, ","), b.stage.variables, line)
@@ -111,7 +117,7 @@ func (b *imageBuild) read(r reader.Reader, step *dockerfile.Node) {
 	}
 	switch strings.ToLower(step.Value) {
 	case "from":
-		b.startStage(b.pull(r, words[0], b.global, line), words[len(words)-1])
+		b.startStage(b.pull(r, words[0], b.global, line), words[1:])
 	case "arg":
 		for _, word := range words {
 			b.declareArgument(r, word, line)
@@ -140,14 +146,16 @@ func (b *imageBuild) pull(r reader.Reader, word string, variables buildVariables
 // maxStages bounds the stages that get a copy of their base's variables.
 const maxStages = 200
 
-func (b *imageBuild) startStage(base, name string) {
+func (b *imageBuild) startStage(base string, asName []string) {
 	parent := b.stages[strings.ToLower(base)]
 	b.stage = buildStage{buildVariables{}, map[string]bool{}}
 	if len(parent.variables) <= maxVariables && len(b.stages) <= maxStages {
 		maps.Copy(b.stage.variables, parent.variables)
 		maps.Copy(b.stage.fromEnv, parent.fromEnv)
 	}
-	b.stages[strings.ToLower(name)] = b.stage
+	if len(asName) == 2 {
+		b.stages[strings.ToLower(asName[1])] = b.stage
+	}
 }
 
 // declareArgument takes NAME=default, or a NAME alone, which brings a global ARG into the stage.
@@ -174,8 +182,19 @@ func (b *imageBuild) setEnvironment(r reader.Reader, words []string, line int) {
 }
 
 func (b *imageBuild) set(r reader.Reader, name, value string, line int) {
-	b.stage.variables[name] = value
+	b.stage.variables[name], b.foreign[name] = value, r.Foreign
+	if reader.PartyOf(name) == finding.OtherParty {
+		b.foreign[name] = " " + value
+	}
 	if !isImagePath(r, name, value) {
 		r.Walk(tree.Leaf(name, value, line))
 	}
+}
+
+// foreignIn returns the parts of an instruction that come through another party's variables.
+func (b *imageBuild) foreignIn(text string) (parts string) {
+	for ref, ok := vars.Next(text, 0); ok && len(parts) < maxBuildValue; ref, ok = vars.Next(text, ref.End) {
+		parts += b.foreign[table.Before(ref.Inner, ":-+?#%/")]
+	}
+	return parts[:min(len(parts), maxBuildValue)]
 }

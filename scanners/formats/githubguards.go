@@ -29,8 +29,13 @@ func guardedHomes(r reader.Reader, node *tree.Node) []target.Address {
 	if forgeOf(r.Repo) == gitHubForge {
 		host = r.Repo.Remote.Org.Host()
 	}
+	return homesIn(r, host, guardPattern(), condition)
+}
+
+// homesIn returns the repositories that a condition names, as an owner or as owner/name.
+func homesIn(r reader.Reader, host string, guard *regexp.Regexp, condition string) []target.Address {
 	var homes []target.Address
-	for _, match := range guardPattern().FindAllStringSubmatch(condition, maxAlternatives) {
+	for _, match := range guard.FindAllStringSubmatch(condition, maxAlternatives) {
 		name := match[1] + match[2]
 		if !strings.Contains(name, "/") {
 			name = path.Join(name, r.Repo.Remote.Name())

@@ -66,18 +66,27 @@ func hasCells(row, cells *tree.Node) bool {
 	return !slices.ContainsFunc(cells.Children, differs)
 }
 
-// defineIncludedRows ties a row to the value of the axis that it extends, so that its cells go with no other value.
+// defineIncludedRows ties a row to the values that it gives the axes, so that its cells go with no others.
 func defineIncludedRows(r reader.Reader, axes *tree.Node, rows []*tree.Node) {
 	var apart []*tree.Node
 	for _, row := range rows {
-		extended := slices.IndexFunc(row.Children, func(cell *tree.Node) bool { return axes.Get(cell.Key) != nil })
-		if extended < 0 {
+		var when []vars.Choice
+		cells := upTo(maxVariables, row.Children)
+		for _, cell := range cells {
+			if axes.Get(cell.Key) != nil {
+				when = append(when, vars.Choice{Group: cell.Key, Arm: cell.Text})
+			}
+		}
+		if len(when) == 0 {
 			apart = append(apart, row)
 			continue
 		}
-		arm := vars.Choice{Group: row.Children[extended].Key, Arm: row.Children[extended].Text}
-		for _, cell := range row.Children {
-			r.Vars.Add("matrix."+cell.Key, arm, vars.Value{Text: cell.Text})
+		for _, cell := range cells {
+			name := "matrix." + cell.Key
+			isOnAxis := slices.ContainsFunc(axes.Get(cell.Key).Items(), func(n *tree.Node) bool { return n.Text == cell.Text })
+			if len(when) > 1 || !isOnAxis {
+				r.Vars.Set(name, append(slices.Clip(r.Vars.Values(name)), vars.Value{Text: cell.Text, When: when})...)
+			}
 		}
 	}
 	defineRows(r, "matrix.", "include", apart)

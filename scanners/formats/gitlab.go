@@ -114,6 +114,9 @@ func (p *gitLabPipeline) readJob(r reader.Reader, entry *tree.Node) {
 	if neverRuns(job) {
 		return
 	}
+	if runsOnlyElsewhere(r, job) || runsOnlyElsewhere(r, p.byName["workflow"]) {
+		r = r.AtMost(finding.Uses)
+	}
 	r, variables := p.defineVariables(r, job)
 	environment := job.Get("environment")
 	name, _ := r.Vars.One(environment.String() + environment.String("name"))

@@ -18,7 +18,9 @@ var infrastructure = &framework{
 		declares("**/env/account **/Environment/account **/providers/aws/allowedAccountIds", reader.AWSAccount),
 		declares("**/transform/bucket/bucket", s3),
 	},
+	setting: projectSetting,
 	more: func(r reader.Reader, program *code.Program) {
+		takeGrantees(r, program)
 		for _, call := range program.Calls {
 			readConstruct(r.In(string(call.Environment)).In(call.Node.String("stage")), call.Name, call.Node)
 		}

@@ -70,6 +70,10 @@ var annotationRules = map[string]rule{
 // lettingInKinds only allow traffic to or from what they name.
 const lettingInKinds = "serviceentry sidecar authorizationpolicy *networkpolicy *networkset egress* appproject"
 
+// policyGroups are the API groups of admission policies, which list what a cluster may run.
+const policyGroups = "*.gatekeeper.sh/* *kyverno.io/* policy.sigstore.dev/* policies.kubewarden.io/* portieris.* " +
+	"policy.jspolicy.com/* admissionregistration.k8s.io/* config.ratify.*"
+
 // readKubernetes reads a resource as the kustomizations that use its file leave it.
 func readKubernetes(r reader.Reader, resource *tree.Node) {
 	if r.Format != "Helm" {
@@ -90,7 +94,8 @@ func readResource(r reader.Reader, resource *tree.Node) {
 	r.Mark(resource.Get("metadata", "name"), reader.Ignored, 0)
 	deploysToNamespace(r, resource.Get("metadata", "namespace"))
 	markAnnotations(r, resource.Get("metadata", "annotations"))
-	if table.MatchAny(lettingInKinds, kind) || isForEgress(resource) {
+	isPolicy := table.MatchAny(policyGroups, resource.String("apiVersion"))
+	if isPolicy || table.MatchAny(lettingInKinds, kind) || isForEgress(resource) {
 		r = asLetIn(r)
 	}
 	r.Apply(resource, kindRules[kind]...)
@@ -112,6 +117,8 @@ func readKind(r reader.Reader, kind string, resource *tree.Node) {
 		readItems(r, resource)
 	case "namespace":
 		deploysToNamespace(r, resource.Get("metadata", "name"))
+	case "configmap":
+		readServerFiles(r, resource.Get("data"))
 	case "virtualservice":
 		readVirtualService(r, spec)
 	case "gateway":

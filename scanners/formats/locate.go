@@ -129,8 +129,10 @@ func formatAt(rows []Format, folder, name string) *Format {
 
 func isSampleCode(r reader.Reader) bool { return r.Purpose == finding.Sample }
 
-// MayBeImported reports whether a file is source code, which configuration may import and a CDK program may be made of.
-func MayBeImported(file string) bool {
+// MayBeImported reports whether configuration may take values from a file that has no format of its own.
+func MayBeImported(file string) bool { return isSourceCode(file) || strings.HasSuffix(file, ".csv") }
+
+func isSourceCode(file string) bool {
 	switch path.Ext(file) {
 	case ".ts", ".mts", ".js", ".mjs", ".cjs", ".py", ".go", ".cs", ".java":
 		return true
@@ -164,7 +166,7 @@ func ProjectsAmong(files []string) Projects {
 func (p Projects) FormatOf(file string) *Format {
 	format := Of(file)
 	switch {
-	case format != nil || !MayBeImported(file) || table.MatchAny(notSettings, path.Base(file)):
+	case format != nil || !isSourceCode(file) || table.MatchAny(notSettings, path.Base(file)):
 		return format
 	case isBelow(p.infrastructure, file):
 		return &infrastructureCode

@@ -22,6 +22,10 @@ type makefile struct {
 	included []string
 	// settings holds, by variable, the assignments of the file itself that no later one has replaced.
 	settings map[string][]makeSetting
+	// fixed holds the variables that have one value whatever the environment says.
+	fixed map[string]string
+	// ofTarget lists the variables that each target sets for itself.
+	ofTarget map[string][]string
 }
 
 type makeSetting struct {
@@ -34,6 +38,7 @@ func readMakefile(r reader.Reader) error {
 	r.ParenVars = true
 	isJust := table.MatchAny("*justfile *.just", reader.Base(r.Path))
 	m := makefile{Reader: r, isJust: isJust, settings: map[string][]makeSetting{}}
+	m.fixed, m.ofTarget = map[string]string{}, map[string][]string{}
 	lines := makeLines(r.Text, m.isJust)
 	m.define(lines, true)
 	m.readSettings()
@@ -43,6 +48,10 @@ func readMakefile(r reader.Reader) error {
 
 func (m *makefile) define(lines []makeLine, isOwn bool) {
 	for _, line := range lines {
+		line.branch.decide(m.fixed)
+		if line.isUntaken() {
+			continue
+		}
 		text, isEval := strings.CutPrefix(line.text, "$(eval ")
 		if isEval {
 			text = strings.TrimSuffix(text, ")")
@@ -54,6 +63,9 @@ func (m *makefile) define(lines []makeLine, isOwn bool) {
 		if table.MatchAny("include -include sinclude", word) {
 			m.include(names, line.arm)
 		} else if a, ok := parseMakeAssignment(text); ok {
+			if a.arm != "" && a.operator != "?=" && len(m.ofTarget[a.arm]) < maxVariables {
+				m.ofTarget[a.arm] = append(m.ofTarget[a.arm], a.name)
+			}
 			a.arm, a.line = cmp.Or(a.arm, line.arm), line.number
 			m.assign(a, isOwn)
 		}
@@ -93,6 +105,10 @@ func (m *makefile) assign(a makeAssignment, isOwn bool) {
 		text = justValue(a.text)
 	}
 	values := m.valuesOf(a, text)
+	delete(m.fixed, a.name)
+	if a.arm == "" && text != "" && table.MatchAny("= := ::=", a.operator) {
+		m.fixed[a.name] = text
+	}
 	if a.arm != "" {
 		m.Vars.Add(a.name, vars.Choice{Group: vars.Branches, Arm: a.arm}, values...)
 	} else {
@@ -148,15 +164,30 @@ func (m *makefile) readSettings() {
 func (m *makefile) readRecipes(lines []makeLine) {
 	inRule, arm := m.Reader, ""
 	for _, line := range lines {
-		if !line.isRecipe || strings.HasPrefix(line.text, "$(eval ") {
+		if !line.isRecipe || line.isUntaken() || strings.HasPrefix(line.text, "$(eval ") {
 			continue
 		}
 		if line.arm != arm {
 			inRule, arm = m.In(line.arm), line.arm
-			inRule.Vars = m.Vars.Inner()
+			inRule.Vars = m.scopeOf(arm)
 		}
 		inRule.Lines(withoutMakeFunctions(strings.TrimLeft(line.text, "@-+")), line.number)
 	}
+}
+
+// scopeOf returns the variables of a target's recipe, in which its own values replace all others.
+func (m *makefile) scopeOf(rule string) *vars.Scope {
+	scope, own := m.Vars.Inner(), vars.Choice{Group: vars.Branches, Arm: rule}
+	for _, name := range m.ofTarget[rule] {
+		var values []vars.Value
+		for _, value := range m.Vars.Values(name) {
+			if slices.Contains(value.When, own) {
+				values = append(values, vars.Value{Text: value.Text, Foreign: value.Foreign})
+			}
+		}
+		scope.Set(name, values...)
+	}
+	return scope
 }
 
 // withoutMakeFunctions makes $(subst a,b,$(X)) and ${X:a=b} unknown, which would pass for a command and for a default.

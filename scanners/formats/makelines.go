@@ -15,18 +15,49 @@ type makeLine struct {
 	number   int
 	arm      string // the rule or the conditional that it is in
 	isRecipe bool
+	branch   *makeBranch
+}
+
+// makeBranch is one arm of a conditional.
+type makeBranch struct {
+	arm, test        string
+	outer, before    *makeBranch // before is the arm that an else follows
+	isDecided        bool
+	isUntaken, isMet bool // isMet: this arm or one before it is sure to be taken
+}
+
+// decide works out, once, whether the arm is taken, from the variables that have one sure value.
+func (b *makeBranch) decide(fixed map[string]string) {
+	if b == nil || b.isDecided {
+		return
+	}
+	b.outer.decide(fixed)
+	b.before.decide(fixed)
+	holds, isKnown := makeTest(b.test, fixed)
+	isTooLate := b.before != nil && b.before.isMet
+	b.isDecided, b.isMet = true, isTooLate || isKnown && holds
+	b.isUntaken = isTooLate || isKnown && !holds || b.outer != nil && b.outer.isUntaken
+}
+
+// makeTest evaluates ifeq ($(NAME),text). An environment's name stays open, since it is given on the command line.
+func makeTest(test string, fixed map[string]string) (holds, isKnown bool) {
+	word, operands, _ := strings.Cut(strings.TrimPrefix(test, "else "), " ")
+	left, right, _ := strings.Cut(operands, ",")
+	value, isFixed := fixed[strings.Trim(left, ` "$(){}`)]
+	right = strings.Trim(right, ` ")`)
+	isOpen := strings.ContainsAny(value+right, "$#'") || finding.EnvironmentNamed(value)+finding.EnvironmentNamed(right) != ""
+	return (value == right) == (word == "ifeq"), isFixed && !isOpen && table.MatchAny("ifeq ifneq", word)
 }
 
 // makeLines returns the lines that are neither blank, comments nor conditionals. The body of a `define` counts as a recipe.
 func makeLines(text string, anyIndent bool) []makeLine {
 	var lines []makeLine
-	var conditionals []string
+	var branch *makeBranch
 	rule, inDefine := "", false
 	for number, raw := range shell.ContinuedLines(text, 1) {
-		line := makeLine{text: strings.TrimSpace(raw), number: number}
+		line := makeLine{text: strings.TrimSpace(raw), number: number, branch: branch}
 		isIndented := strings.HasPrefix(raw, "\t") || anyIndent && strings.HasPrefix(raw, " ")
 		word := table.Before(line.text, " \t(")
-		last := len(conditionals) - 1
 		switch {
 		case line.text == "" || line.text[0] == '#':
 		case word == "define" || word == "endef":
@@ -35,14 +66,14 @@ func makeLines(text string, anyIndent bool) []makeLine {
 			line.arm, line.isRecipe = rule, true
 			lines = append(lines, line)
 		case table.MatchAny("ifeq ifneq ifdef ifndef", word):
-			conditionals = append(conditionals, makeArm(line))
-		case word == "else" && last >= 0:
-			conditionals[last] = makeArm(line)
-		case word == "endif" && last >= 0:
-			conditionals = conditionals[:last]
+			branch = &makeBranch{arm: makeArm(line), test: line.text, outer: branch}
+		case word == "else" && branch != nil:
+			branch = &makeBranch{arm: makeArm(line), test: line.text, outer: branch.outer, before: branch}
+		case word == "endif" && branch != nil:
+			branch = branch.outer
 		default:
-			if last >= 0 {
-				line.arm = conditionals[last]
+			if branch != nil {
+				line.arm = branch.arm
 			}
 			lines = append(lines, line)
 			rule = makeRule(line.text, anyIndent)
@@ -100,3 +131,5 @@ func parseMakeAssignment(line string) (a makeAssignment, ok bool) {
 	}
 	return a, found && table.IsName(a.name)
 }
+
+func (line makeLine) isUntaken() bool { return line.branch != nil && line.branch.isUntaken }

@@ -26,6 +26,8 @@ type framework struct {
 	rules       []rule
 	// option gives the value of a NixOS option.
 	option func(r reader.Reader, path string) string
+	// setting gives the values of a setting of the project.
+	setting func(r reader.Reader, name string) []*tree.Node
 	// more reads what patterns cannot say.
 	more func(reader.Reader, *code.Program)
 }
@@ -45,6 +47,9 @@ func (f *framework) readWith(r reader.Reader, property func(name string) string)
 	}
 	if f.option != nil {
 		source.Option = func(path string) string { return f.option(r, path) }
+	}
+	if f.setting != nil {
+		source.Setting = func(name string) []*tree.Node { return f.setting(r, name) }
 	}
 	program, err := code.Read(source)
 	if err != nil {

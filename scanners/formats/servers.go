@@ -35,6 +35,23 @@ func readServer(r reader.Reader) error {
 	return nil
 }
 
+// readServerFiles reads the entries of a ConfigMap that are a server's configuration.
+func readServerFiles(r reader.Reader, data *tree.Node) {
+	for _, entry := range upTo(maxAlternatives, data.Items()) {
+		if !strings.Contains(entry.Key, ".conf") || len(entry.Text) > maxShort {
+			continue
+		}
+		inEntry := r
+		inEntry.File = &reader.File{Repo: r.Repo, Out: r.Out, Path: r.Path, Text: entry.Text}
+		read := serverOf(inEntry)
+		if read != nil {
+			inEntry.Text = strings.Repeat("\n", max(entry.Line-1, 0)) + entry.Text
+			read(inEntry)
+			r.Mark(entry, reader.Ignored, 0)
+		}
+	}
+}
+
 // serverOf tells nginx and Apache by their directives, and returns nil for any other text.
 func serverOf(r reader.Reader) func(reader.Reader) {
 	if table.Match("*server {*server_name *;*", r.Text) { // also all on one line
@@ -125,6 +142,9 @@ func readNginx(r reader.Reader) {
 	}
 	var block directive.Directive // the last that was opened
 	for _, d := range directives {
+		for len(d.Words) > 1 && vars.IsBlanked(d.Words[0].Text) { // as {% endif %} is, which no semicolon ends
+			d.Words = d.Words[1:]
+		}
 		name := d.Name()
 		switch {
 		case d.OpensBlock:

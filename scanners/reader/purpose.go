@@ -8,6 +8,7 @@ import (
 
 	"trustmap/internal/table"
 	"trustmap/scanners/finding"
+	"trustmap/scanners/tree"
 )
 
 var (
@@ -64,7 +65,40 @@ func (r *Repo) isCopiedFolder(parent, name string) bool {
 	if parent != "." && (name == ".github" || len(r.Below(path.Join(parent, name, ".github/workflows"))) > 0) {
 		return true
 	}
-	return copiedFolders.Has(strings.Trim(strings.ToLower(name), "_."))
+	return copiedFolders.Has(strings.Trim(strings.ToLower(name), "_.")) || r.isInstalled(parent, name)
+}
+
+// isInstalled recognises the folders that a package manager fills.
+func (r *Repo) isInstalled(parent, name string) bool {
+	switch path.Base(parent) {
+	case "wp-content":
+		return name == "plugins"
+	case "modules", "profiles", "recipes": // Drupal's
+		return name == "contrib"
+	case "roles": // Galaxy names a role after its author
+		author, _, isQualified := strings.Cut(name, ".")
+		return isQualified && !strings.Contains(r.Remote.Org.ID(), strings.ToLower(author))
+	case "charts":
+		return r.fetchedCharts(path.Dir(parent)).Has(name)
+	}
+	return false
+}
+
+// fetchedCharts returns the dependencies that the chart in a folder takes from a repository.
+func (r *Repo) fetchedCharts(dir string) table.Words {
+	return Once(r, "dependencies of "+dir, func() table.Words {
+		names := table.Words{}
+		for _, file := range []string{"Chart.yaml", "requirements.yaml"} {
+			text, _ := r.Read(path.Join(dir, file)) // a fault is reported where the file is read for itself
+			documents, _ := tree.YAML(text)
+			for dependency := range (&tree.Node{Kind: tree.List, Children: documents}).All("dependencies") {
+				if table.MatchAny("http* oci:* @* alias:*", dependency.String("repository")) {
+					names[dependency.String("name")] = ""
+				}
+			}
+		}
+		return names
+	})
 }
 
 // Purpose tells examples and tests from the configuration that a team really runs.

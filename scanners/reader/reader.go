@@ -60,6 +60,8 @@ type File struct {
 	Out  *Output
 	Path string
 	Text string
+	// Foreign is vars.Value's, for the values that a format has expanded by itself.
+	Foreign string
 
 	overspent            bool        // its variables took too much work, and it is listed as skipped
 	cloudsSought, clouds keys.Topics // the questions to speaksOf, and its answers
@@ -177,7 +179,7 @@ func (r Reader) Found(t target.Target, role finding.Role, line int) {
 	if r.switchedOff && f.Role >= finding.Publishes {
 		f.Role = finding.Mentions
 	}
-	if isMadeOf(f.Target, r.foreign) {
+	if isMadeOf(f.Target, r.foreign) || isMadeOf(f.Target, r.Foreign) {
 		f.Party = finding.OtherParty
 	}
 	r.Out.found++

@@ -31,7 +31,7 @@ func (r Reader) among(entries []Entry) Reader {
 
 func switchesOff(entry Entry) bool {
 	switch entry.Name {
-	case "enabled", "enable", "Enabled", "Enable":
+	case "enabled", "enable", "Enabled", "Enable", "traefik.enable":
 		return table.MatchAny("false no off 0", strings.ToLower(entry.Text))
 	case "disabled", "disable", "Disabled":
 		return table.MatchAny("true yes 1", strings.ToLower(entry.Text))

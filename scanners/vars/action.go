@@ -96,6 +96,10 @@ func standIn(action string) string {
 func variableIn(action string) string {
 	value, filters, _ := strings.Cut(strings.Trim(action, "-=~{ \t\n"), "|")
 	name := strings.TrimLeft(withoutCall(strings.TrimSpace(value)), "$.")
+	isFromEnvironment := table.MatchAny("lookup(*env'*,*) lookup(*env\"*,*)", name)
+	if isFromEnvironment {
+		name = "environ." + strings.Trim(name[strings.IndexByte(name, ',')+1:], ` '")`)
+	}
 	if !table.IsName(name) {
 		return ""
 	}
@@ -103,12 +107,13 @@ func variableIn(action string) string {
 	for filter := range strings.SplitSeq(filters, "|") {
 		filter = strings.TrimSpace(filter)
 		if argument, ok := strings.CutPrefix(filter, "default"); ok {
-			fallback = addressIn(argument)
+			fallback = literalIn(argument)
 		} else if filter != "" && !table.MatchAny("quote squote lower trim toString string required* mandatory", filter) {
 			return ""
 		}
 	}
-	if fallback == "" {
+	// A default that is no address is a part of a name, which is nearly always replaced in a file that is read elsewhere.
+	if fallback == "" || !isFromEnvironment && !strings.Contains(fallback, ".") {
 		return name
 	}
 	return name + ":-" + fallback
@@ -128,15 +133,14 @@ func withoutCall(value string) string {
 	return value
 }
 
-// addressIn returns a default that is a quoted host or URL. A shorter one is a part of a name, which is nearly always
-// replaced in a file that is read elsewhere.
-func addressIn(argument string) string {
-	quoted := strings.Trim(argument, " ()")
+// literalIn returns the first argument of a filter, if it is one quoted word.
+func literalIn(argument string) string {
+	quoted := strings.Trim(table.Before(argument, ","), " ()")
 	if !isQuoted(quoted) {
 		return ""
 	}
 	literal := quoted[1 : len(quoted)-1]
-	if !strings.Contains(literal, ".") || strings.ContainsAny(literal, " #,[]{}\"'\\\n") {
+	if strings.ContainsAny(literal, " #,[]{}\"'\\\n") {
 		return ""
 	}
 	return literal

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader/keys"
 	"trustmap/scanners/target"
@@ -116,6 +117,12 @@ func (e *expansion) alternatives(inner string) []Value {
 	e.lookups++
 	if e.lookups > maxLookups || e.scope.IsSpent() {
 		return unknown()
+	}
+	if name, edit, ok := cutEdit(inner); ok {
+		return e.edited(name, edit)
+	}
+	if table.Match("format(*)", inner) {
+		return e.text(formatted(inner))
 	}
 	if name, text, ok := cutDefault(inner); ok {
 		return e.firstKnown(name, func() []Value { return e.text(text) })

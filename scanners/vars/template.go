@@ -145,3 +145,6 @@ func blankOutsideStrings(text string, beforeValue byte, empty string) string {
 		return empty + blank
 	})
 }
+
+// IsBlanked reports whether a word is only what Blank left of actions that print no variable.
+func IsBlanked(word string) bool { return strings.Trim(word, openMark+closeMark) == "" }

@@ -82,6 +82,10 @@ var ownAccountWords = table.Set(`account accounts project projects id aws amazon
 	deploy deployment build ci app next public react vite tf var my our`)
 
 // NamesWhose reports whether an account's key has a word that may be its owner's name, as in scanner_aws_account_id.
+// The account of a replica or a peer may be anyone's too.
 func (k *Key) NamesWhose() bool {
+	if table.MatchAny("destination* replica* peer* accepter", last(k.above)) {
+		return true
+	}
 	return slices.ContainsFunc(k.words, func(word string) bool { return !ownAccountWords.Has(word) && !isEnvironment(word) })
 }

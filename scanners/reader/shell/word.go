@@ -73,10 +73,12 @@ func wordsOf(statement *syntax.Stmt) (words []string) {
 }
 
 func parameterText(p *syntax.ParamExp) string {
-	isChanged := p.Excl || p.Length || p.Slice != nil || p.Repl != nil
+	isChanged := p.Excl || p.Length || p.Slice != nil
 	switch {
 	case p.Param == nil || isChanged:
 		return target.Unknown
+	case p.Repl != nil:
+		return replacementText(p)
 	case p.Index != nil && p.Exp == nil:
 		return elementText(p)
 	case p.Index != nil:
@@ -89,15 +91,27 @@ func parameterText(p *syntax.ParamExp) string {
 		if p.Exp.Word != nil {
 			return "${" + p.Param.Value + ":-" + textOf(p.Exp.Word) + "}"
 		}
-	case syntax.RemSmallSuffix: // ${URL%/} leaves the name as it is
-		if textOf(p.Exp.Word) != "/" {
-			return target.Unknown
+	case syntax.RemSmallSuffix, syntax.RemLargeSuffix, syntax.RemSmallPrefix, syntax.RemLargePrefix:
+		edit := p.Exp.Op.String() + textOf(p.Exp.Word)
+		if edit != "%/" { // which leaves a name as it is, also where a part of it is unknown
+			return "${" + p.Param.Value + edit + "}"
 		}
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull, syntax.LowerAll:
 	default:
 		return target.Unknown
 	}
 	return "${" + p.Param.Value + "}"
+}
+
+func replacementText(p *syntax.ParamExp) string {
+	old, operator := textOf(p.Repl.Orig), "/"
+	if p.Repl.All {
+		operator = "//"
+	}
+	if p.Index != nil || old == "" || strings.Contains(old, "/") {
+		return target.Unknown
+	}
+	return "${" + p.Param.Value + operator + old + "/" + textOf(p.Repl.With) + "}"
 }
 
 // everyElement ends the name of the variable that holds the elements of an array.
