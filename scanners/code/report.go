@@ -57,7 +57,7 @@ func (e *evaluator) node(key string, v *value, line int) *tree.Node {
 	for _, t := range v.texts {
 		options = append(options, tree.Leaf(t.label(), t.text, cmp.Or(t.line, line)))
 	}
-	if v.isCollection {
+	if v.isCollection && !v.isData() {
 		options = append(options, e.collectionNode(v, line))
 	}
 	switch {
@@ -68,6 +68,13 @@ func (e *evaluator) node(key string, v *value, line int) *tree.Node {
 		return options[0]
 	}
 	return &tree.Node{Key: key, Kind: tree.List, Children: slices.Clone(options), Line: line}
+}
+
+// maxListed is the length past which a list of strings is data, such as the mail domains that a site refuses.
+const maxListed = 64
+
+func (v *value) isData() bool {
+	return len(v.fields) > maxListed && !v.isMap() && len(v.fields[0].value.texts) > 0
 }
 
 // label names the telling variable and the environment that a text comes from.

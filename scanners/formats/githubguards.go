@@ -13,10 +13,12 @@ import (
 	"trustmap/scanners/tree"
 )
 
-// guardPattern finds github.repository or github.repository_owner compared with a literal, on either side.
+// guardPattern finds github.repository or github.repository_owner compared with a literal, on either side, or tested
+// for an owner at its start.
 var guardPattern = sync.OnceValue(func() *regexp.Regexp {
 	const context, literal = `github\.repository(?:_owner)?\b`, `'([\w./-]+)'`
-	return regexp.MustCompile(context + `\s*==\s*` + literal + `|` + literal + `\s*==\s*` + context)
+	const prefixTest = `(?:^|[\s{&])startsWith\(\s*github\.repository\s*,\s*'([\w.-]+)/'`
+	return regexp.MustCompile(context + `\s*==\s*` + literal + `|` + literal + `\s*==\s*` + context + `|` + prefixTest)
 })
 
 // guardedHomes returns the repositories in which a job or a step is meant to run.
@@ -36,7 +38,7 @@ func guardedHomes(r reader.Reader, node *tree.Node) []target.Address {
 func homesIn(r reader.Reader, host string, guard *regexp.Regexp, condition string) []target.Address {
 	var homes []target.Address
 	for _, match := range guard.FindAllStringSubmatch(condition, maxAlternatives) {
-		name := match[1] + match[2]
+		name := strings.Join(match[1:], "")
 		if !strings.Contains(name, "/") {
 			name = path.Join(name, r.Repo.Remote.Name())
 		}

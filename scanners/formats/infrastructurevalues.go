@@ -6,7 +6,6 @@ import (
 
 	"trustmap/internal/table"
 	"trustmap/scanners/code"
-	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
 	"trustmap/scanners/tree"
 )
@@ -80,7 +79,7 @@ func takeGrantees(r reader.Reader, program *code.Program) {
 	}
 	for variable := range program.Tree.Scalars() {
 		if !inCall[variable] && granted.Has(variable.Text) {
-			walkApart(asLetIn(r).AtMost(finding.Fetches), variable)
+			walkApart(asLetIn(r), variable)
 		}
 	}
 }

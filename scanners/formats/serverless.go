@@ -80,8 +80,26 @@ func markService(r reader.Reader, service *tree.Node) {
 			r.Mark(bucket, s3, finding.Publishes)
 		}
 	}
+	ignoreOthersStores(r, service)
 	for event := range service.All("functions/*/events/s3") {
 		markEventBucket(r, event, service.Get("provider", "s3"))
+	}
+}
+
+// ignoreOthersStores leaves an upload to the setting that it takes its bucket from, if that speaks of another party.
+func ignoreOthersStores(r reader.Reader, service *tree.Node) {
+	others := table.Words{}
+	for setting := range service.All("custom/*") {
+		if reader.PartyOf(setting.Key) == finding.OtherParty {
+			for value := range setting.Scalars() {
+				others[value.Text] = ""
+			}
+		}
+	}
+	for value := range service.Scalars() {
+		if others.Has(value.Text) && r.Marked(value) == finding.Publishes {
+			r.Mark(value, reader.Ignored, 0)
+		}
 	}
 }
 

@@ -142,7 +142,7 @@ func readNginx(r reader.Reader) {
 	}
 	var block directive.Directive // the last that was opened
 	for _, d := range directives {
-		for len(d.Words) > 1 && vars.IsBlanked(d.Words[0].Text) { // as {% endif %} is, which no semicolon ends
+		for len(d.Words) > 1 && vars.OnlyActions(d.Words[0].Text) { // as {% endif %} is, which no semicolon ends
 			d.Words = d.Words[1:]
 		}
 		name := d.Name()

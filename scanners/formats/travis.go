@@ -1,6 +1,9 @@
 package formats
 
 import (
+	"path"
+	"strings"
+
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
 	"trustmap/scanners/tree"
@@ -40,6 +43,10 @@ func readTravis(r reader.Reader) error {
 }
 
 func readTravisDeployment(r reader.Reader, deployment *tree.Node) {
+	owner, _, isGuarded := strings.Cut(deployment.String("on", "repo"), "/")
+	if isGuarded && r.Repo.Remote.Org.Valid() && !strings.EqualFold(owner, path.Base(r.Repo.Remote.Org.Name)) {
+		r = r.AtMost(finding.Uses) // it never runs for this owner
+	}
 	provider := deployment.String("provider")
 	switch provider {
 	case "s3":

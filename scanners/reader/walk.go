@@ -136,10 +136,13 @@ func (r Reader) commandList(list *tree.Node, k *keys.Key) {
 	}
 	r.Vars = r.Vars.Inner()
 	for _, item := range list.Children {
-		if item.Kind == tree.Scalar {
-			r.Lines(item.Text, item.Line)
-		} else {
+		switch {
+		case item.Kind != tree.Scalar:
 			r.walk(item, k)
+		case item.Key != "" && PartyOf(item.Key) == finding.OtherParty: // a program's variable that the command came through
+			r.withParty(finding.OtherParty).Lines(item.Text, item.Line)
+		default:
+			r.Lines(item.Text, item.Line)
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 // isGrant reports whether an attribute or a nested block only lets in what it names.
 func isGrant(name string) bool {
 	switch name {
-	case "member", "members", "source_arn", "source_account", "peer_owner_id":
+	case "member", "members", "source_arn", "source_account", "peer_owner_id", "shared_accounts":
 		return true
 	}
 	if strings.Contains(name, "polic") || strings.Contains(name, "statement") || strings.Contains(name, "principal") {
@@ -24,7 +24,7 @@ func isGrant(name string) bool {
 
 // grantingBlocks are the types of block that do nothing but let others in, or let traffic out to them.
 const grantingBlocks = "aws_*_permission aws_ram_*_association aws_*security_group* aws_networkfirewall_* " +
-	"aws_*resolver_firewall_* aws_vpc_peering_connection* " +
+	"aws_*resolver_firewall_* aws_vpc_peering_connection* aws_*_authorization " +
 	"aws_iam_openid_connect_provider google_iam_workload_identity_pool_provider " +
 	"google_*firewall* google_dns_response_policy* azurerm_firewall_* azurerm_*federated_identity_credential " +
 	"aws_route53_resolver_rule azurerm_private_dns_resolver_forwarding_rule kubernetes_network_policy*"

@@ -69,7 +69,7 @@ func markActions(text string) string {
 // after a key whose other entries follow below it.
 func withoutBlockActions(line string, indentBelow int) string {
 	before, _, _ := strings.Cut(line, openMark)
-	if !onlyActions(line[len(before):]) {
+	if !OnlyActions(line[len(before):]) {
 		return line
 	}
 	key := strings.TrimSpace(before)
@@ -85,7 +85,8 @@ func withoutBlockActions(line string, indentBelow int) string {
 	return line
 }
 
-func onlyActions(text string) bool {
+// OnlyActions reports whether a text is nothing but what Blank left of actions.
+func OnlyActions(text string) bool {
 	text = strings.TrimSpace(text)
 	for strings.HasPrefix(text, openMark) {
 		_, text, _ = strings.Cut(text, closeMark)
@@ -146,5 +147,3 @@ func blankOutsideStrings(text string, beforeValue byte, empty string) string {
 	})
 }
 
-// IsBlanked reports whether a word is only what Blank left of actions that print no variable.
-func IsBlanked(word string) bool { return strings.Trim(word, openMark+closeMark) == "" }
