@@ -70,11 +70,18 @@ func (e *evaluator) node(key string, v *value, line int) *tree.Node {
 	return &tree.Node{Key: key, Kind: tree.List, Children: slices.Clone(options), Line: line}
 }
 
-// maxListed is the length past which a list of strings is data, such as the mail domains that a site refuses.
-const maxListed = 64
+// maxDomains is how many bare domains make a list data, such as the mail domains that a site refuses.
+const maxDomains = 16
 
 func (v *value) isData() bool {
-	return len(v.fields) > maxListed && !v.isMap() && len(v.fields[0].value.texts) > 0
+	domains := 0
+	for _, f := range v.fields {
+		name, _ := f.value.only()
+		if f.key == "" && strings.Count(name, ".") == 1 && !strings.ContainsAny(name, "/ ") {
+			domains++
+		}
+	}
+	return domains > maxDomains
 }
 
 // label names the telling variable and the environment that a text comes from.

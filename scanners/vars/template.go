@@ -146,4 +146,3 @@ func blankOutsideStrings(text string, beforeValue byte, empty string) string {
 		return empty + blank
 	})
 }
-
