@@ -22,8 +22,11 @@ func isDeclared(s *subject) bool { return s.states(finding.Declares) }
 
 // isSentTo leaves out a forge, where people push to others' repositories, and a host that may be shared.
 func isSentTo(s *subject) bool {
-	if !s.states(finding.Publishes) || s.Kind == target.SourceControl || s.isVendors {
+	if !s.states(finding.Publishes) || s.Kind == target.SourceControl {
 		return false
+	}
+	if s.isVendors { // no one can upload to a public bucket, so this one only starts like them
+		return s.Kind == target.Bucket
 	}
 	return !s.isPlainHost() || s.Kind == target.Registry && s.isSelfHostedProduct()
 }

@@ -45,12 +45,18 @@ func isInUse(s *subject) bool {
 
 func (h *holding) namesake() *holding { return h.estate.proven[h.own.whole] }
 
-// lender returns the proven holding whose name this one's is, or goes on from.
+// lender returns the proven holding whose name this one's is or goes on from, or that is a word of a tenant's name.
 func (h *holding) lender() *holding {
 	own := h.own.whole
 	for end := len(own); end >= shortestPart; end-- {
 		lender := h.estate.proven[own[:end]]
 		if lender != nil {
+			return lender
+		}
+	}
+	for _, word := range h.own.words {
+		lender := h.estate.proven[word]
+		if lender != nil && h.Kind == AccountHolding {
 			return lender
 		}
 	}

@@ -51,6 +51,8 @@ func whyAsk(s *subject, h *holding) string {
 		return ""
 	case len(h.shown) > 0 && (s.role > finding.Mentions || h.shown[0].strength >= belonging):
 		return reasonsOf(h.shown)
+	case s.purpose == finding.Template && s.role >= finding.Uses && slices.ContainsFunc(h.estate.names, h.isLike):
+		return "named like the org, but only in a template"
 	case s.purpose == finding.Template || s.role == finding.Mentions:
 		return ""
 	case s.role >= finding.Publishes && !s.has(finding.Publishes, isOwnUse):

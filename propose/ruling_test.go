@@ -50,6 +50,7 @@ func TestStrangersAreHidden(t *testing.T) {
 			"fetches nas.acme.local; uses nas.globex.local",
 			"theirs nas.acme.local nas.globex.local",
 		},
+		{"a template with the org's name", "uses a.acme.com +template; fetches b.acme.io +template", "unsure a.acme.com; theirs b.acme.io"},
 		{"a template with a sign", "uses a.globex.com +template; contact globex.com", "unsure a.globex.com"},
 		{"a link with a weak sign", "mentions www.globex.com; readme globex.com", "theirs www.globex.com"},
 		{"a download or a link", "fetches get.globex.com; mentions www.initech.com", "theirs get.globex.com www.initech.com"},

@@ -31,6 +31,7 @@ func TestDirectSignsProveOneTarget(t *testing.T) {
 		{"a push to a self-hosted product", "publishes nexus.buildhub.io +registry", "ours by sent to: nexus.buildhub.io"},
 		{"a copy to a host that is only named like one", "publishes nexus.buildhub.io", "unsure nexus.buildhub.io"},
 		{"a push to another org's repository", "publishes github.com/globex", "unsure github.com/globex"},
+		{"an upload to a bucket that starts like a vendor's", "publishes s3://aws-sam-k7x", "ours by sent to: s3://aws-sam-k7x"},
 		{"a push to a vendor's tenant", "publishes docker.io/bitnami", "theirs docker.io/bitnami"},
 		{
 			"private and in use",
@@ -258,6 +259,11 @@ func TestTwoWeakSignsDecideIfOneIsOfBelonging(t *testing.T) {
 			"unsure a.tlwx.gov",
 		},
 		{"a shared ordinary word", "repository github.com/kiwi-works/x; uses a.kiwi-pay.io; readme kiwi-pay.io", "unsure a.kiwi-pay.io"},
+		{
+			"a proven name inside a tenant's",
+			"declares tillworks.io +zone; fetches gui-tillworks.netlify.app gui-tillworks.com",
+			"unsure gui-tillworks.netlify.app; theirs gui-tillworks.com",
+		},
 		{"a likeness counts once", "repository github.com/acme/acmepay; uses api.acmepay.io", "unsure api.acmepay.io"},
 		{
 			"a repository named as the domain",
