@@ -197,3 +197,12 @@ func targetNamed(name string) target.Target {
 	}
 	return target.Target{Name: name}
 }
+
+// WhyIgnored says why Claude Code ignores the settings although their block is sound, or returns "".
+func (d *Draft) WhyIgnored() string {
+	wrong := d.document.WrongTypes()
+	if len(wrong) == 0 {
+		return ""
+	}
+	return wrong[0].String()
+}

@@ -93,6 +93,10 @@ func (c *console) explainTrust(ctx *cli.Context, roots []string, t target.Target
 	} else if err != nil {
 		return err
 	}
+	if draft.WhyIgnored() != "" {
+		c.sayUntrusted("Claude Code ignores your settings: " + draft.WhyIgnored())
+		return nil
+	}
 	isHere := func(org string) bool {
 		return slices.ContainsFunc(roots, func(root string) bool { return orgAt(draft, root).Name == org })
 	}

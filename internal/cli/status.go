@@ -61,6 +61,9 @@ func status(c *console, ctx *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if d.WhyIgnored() != "" {
+		c.warn("none of this is in effect, since Claude Code ignores your settings: %s", d.WhyIgnored())
+	}
 	r := statusOf(store.Settings, d)
 	if ctx.Bool("json") {
 		return c.json(r)

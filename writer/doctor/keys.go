@@ -11,52 +11,11 @@ import (
 	"trustmap/writer/settings"
 )
 
-// valueType is a type of JSON value.
-type valueType struct {
-	kinds string // as settings.Document.Value gives them
-	name  string
-}
-
-var (
-	aString  = valueType{`"`, "a string"}
-	aNumber  = valueType{"0", "a number"}
-	aBoolean = valueType{"tf", "true or false"}
-	aList    = valueType{"[", "a list"}
-	anObject = valueType{"{", "an object"}
-)
-
-// otherTypes are those of the settings that people edit most. Only the client knows the whole schema.
-var otherTypes = []struct {
-	path string
-	want valueType
-}{
-	{"model", aString},
-	{"outputStyle", aString},
-	{"apiKeyHelper", aString},
-	{"cleanupPeriodDays", aNumber},
-	{"includeCoAuthoredBy", aBoolean},
-	{"env", anObject},
-	{"enabledPlugins", anObject},
-	{"statusLine", anObject},
-	{"sandbox", anObject},
-	{"sandbox.enabled", aBoolean},
-	{"permissions", anObject},
-	{"permissions.allow", aList},
-	{"permissions.ask", aList},
-	{"permissions.deny", aList},
-	{"permissions.additionalDirectories", aList},
-	{"permissions.defaultMode", aString},
-}
-
 func checkOtherTypes(d *settings.Document) []Finding {
 	var findings []Finding
-	for _, setting := range otherTypes {
-		kind, _ := d.Value(strings.Split(setting.path, ".")...)
-		if kind != 0 && strings.IndexByte(setting.want.kinds, kind) < 0 {
-			findings = append(findings, problem("wrong-type",
-				setting.path+" is not "+setting.want.name+"; Claude Code ignores the whole file",
-				"make "+setting.path+" "+setting.want.name+", or remove it"))
-		}
+	for _, wrong := range d.WrongTypes() {
+		fix := "make " + wrong.Path + " " + wrong.Want + ", or remove it"
+		findings = append(findings, problem("wrong-type", wrong.String()+"; Claude Code ignores the whole file", fix))
 	}
 	return findings
 }
