@@ -31,6 +31,8 @@ func Of(file string) *Format {
 		return &ansibleInventory
 	case mayBeSite(folders, ending):
 		return &serverSite
+	case format == nil && mayBeZone(folders, reader.Base(file)):
+		return &namedZone
 	}
 	return format
 }

@@ -12,7 +12,7 @@ var generalFormats = []Format{
 	{Name: "a crontab", Paths: "crontab *.cron *.crontab cron.d/*", Read: short(readCrontab)},
 	{Name: "a systemd unit", Paths: "*.service", Read: readUnit},
 	{Name: "YAML", Paths: "*.yml *.yaml pillar/*.sls .condarc .ebextensions/*.config", Read: readYAML},
-	{Name: "JSON", Paths: "*.json *.jsonc", Read: readJSON, Unless: isTestData},
+	{Name: "JSON", Paths: "*.json *.jsonc .graphqlconfig", Read: readJSON, Unless: isTestData},
 	{Name: "TOML", Paths: "*.toml", Read: toml()},
 	{Name: "a template", Paths: templatePaths, Read: readTemplate, Unless: isOtherTemplate},
 	{Name: "a Makefile", Paths: "makefile.*", Read: short(readMakefile)},

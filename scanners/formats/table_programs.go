@@ -81,4 +81,5 @@ var (
 	ansibleVariables   = Format{Name: "Ansible", Read: readAnsibleVariables}
 	ansibleInventory   = Format{Name: "an Ansible inventory", Read: short(readInventory)}
 	serverSite         = Format{Name: "a server's configuration", Read: short(readServer)}
+	namedZone          = Format{Name: "a DNS zone", Read: short(readNamedZone)}
 )

@@ -10,13 +10,14 @@ import (
 	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
+	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 )
 
 // readZone reads the hosts in a zone file of BIND, NSD or CoreDNS. The file does not say whether its zone is public, and
 // one for the inside may shadow anybody's domain. So only a record with a public address declares its host.
 func readZone(r reader.Reader) error {
-	zone := strings.TrimPrefix(strings.TrimSuffix(reader.Base(r.Path), ".zone"), "db.")
+	zone := strings.TrimPrefix(strings.TrimSuffix(strings.TrimSuffix(reader.Base(r.Path), ".zone"), ".db"), "db.")
 	for i, line := range strings.Split(r.Text, "\n") {
 		fields := strings.Fields(table.Before(line, ";"))
 		if len(fields) < 2 || line[0] == ' ' || line[0] == '\t' { // such a record has the name of the one before it
@@ -24,6 +25,8 @@ func readZone(r reader.Reader) error {
 		}
 		if fields[0] == "$ORIGIN" {
 			zone = originOf(fields[1], zone)
+		} else if strings.HasSuffix(fields[0], ".") && slices.Contains(fields, "SOA") {
+			zone = originOf(fields[0], zone)
 		}
 		isAddress := slices.ContainsFunc(fields[1:len(fields)-1], isAddressType)
 		isForeign := strings.HasSuffix(fields[0], ".") && !strings.HasSuffix("."+fields[0], "."+zone+".")
@@ -32,6 +35,20 @@ func readZone(r reader.Reader) error {
 		}
 	}
 	return nil
+}
+
+// mayBeZone recognises a file that has only its zone's name, in a name server's folder.
+func mayBeZone(folders, name string) bool {
+	return table.MatchAny("*/zones/ */zone/ */zonefiles/ */dns/ */bind/ */coredns/ */nsd/ */knot/", folders) &&
+		target.FromHost(strings.TrimSuffix(name, ".db"), "").Valid()
+}
+
+// readNamedZone reads such a file if it starts a zone.
+func readNamedZone(r reader.Reader) error {
+	if !strings.Contains(r.Text, "SOA") {
+		return nil
+	}
+	return readZone(r)
 }
 
 func originOf(name, earlier string) string {
@@ -56,6 +73,15 @@ func takeZoneRecord(r reader.Reader, zone string, label *tree.Node, value string
 		r = r.AtMost(finding.Uses)
 	}
 	takeRecord(r, zone, label)
+
+	// A tenant of a hosting platform is where the service runs. Without a dot at its end, a name lies in the same zone.
+	if strings.HasSuffix(value, ".") && isHosted(target.FromHost(value, "")) {
+		r.Take(tree.Leaf("", value, label.Line), reader.Host, finding.Uses)
+	}
+}
+
+func isHosted(host target.Target) bool {
+	return host.Valid() && host.Identity().Platform != nil && host.Identity().Platform.Hosting
 }
 
 // octoDNSZone returns the zone after which a file of octoDNS is named, or "" for another document.

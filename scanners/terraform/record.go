@@ -45,9 +45,14 @@ func readRecord(r reader.Reader, record view, blockType string) {
 	// A tenant of a known platform may be where the team runs the service.
 	for value := range record.All(strings.Fields(recordValues)...) {
 		tenant := target.FromHost(value.Text, "")
-		if tenant.Valid() && tenant.Identity().Platform != nil && tenant.Refusal() == "" {
-			withParty(r, record.parties[value]).Found(tenant, finding.Fetches, value.Line)
+		if !tenant.Valid() || tenant.Identity().Platform == nil || tenant.Refusal() != "" {
+			continue
 		}
+		role := finding.Fetches
+		if tenant.Identity().Platform.Hosting {
+			role = finding.Uses
+		}
+		withParty(r, record.parties[value]).Found(tenant, role, value.Line)
 	}
 }
 
