@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 )
 
@@ -23,12 +24,39 @@ func (a arm) negated() arm {
 // excludes reports whether two arms cannot both be taken. Their values are never combined, which would make up a name.
 func (a arm) excludes(b arm) bool {
 	switch {
-	case a.subject != b.subject || a.site != b.site:
+	case !a.sharesSubject(b):
 		return false
 	case a.equals == b.equals:
 		return a.isNegated != b.isNegated
 	}
 	return !a.isNegated && !b.isNegated && a.equals != "" && b.equals != ""
+}
+
+// stageFile is the subject of the arms that are the stages' files of settings.
+const stageFile = "the stage's file"
+
+// sharesSubject takes a test of the stage's name for a test of which file was loaded.
+func (a arm) sharesSubject(b arm) bool {
+	if (a.subject == stageFile) != (b.subject == stageFile) {
+		return a.namesStage() && b.namesStage()
+	}
+	return a.subject == b.subject && a.site == b.site
+}
+
+func (a arm) namesStage() bool {
+	return a.subject == stageFile || table.MatchAny("*stage *env *environment *stagename *envname", strings.ToLower(a.subject))
+}
+
+// inArms leaves out the texts that cannot hold in the arms that are being read.
+func (e *evaluator) inArms(v *value) *value {
+	isExcluded := func(t text) bool {
+		_, ok := together(t.when, e.when)
+		return !ok
+	}
+	if len(e.when) == 0 || !e.spend(len(v.texts)*len(e.when)/lookupsPerStep) || !slices.ContainsFunc(v.texts, isExcluded) {
+		return v
+	}
+	return e.mapTexts(v, func(t text) (text, bool) { return t, !isExcluded(t) })
 }
 
 // together returns the arms of both lists, if all of them can be taken.

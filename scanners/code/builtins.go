@@ -10,7 +10,7 @@ import (
 // builtin returns the result of a function whose meaning is known.
 func (e *evaluator) builtin(c *invocation) (*value, bool) {
 	families := []func(*invocation) (*value, bool){
-		e.projectSetting, e.languageFunction, e.wrapper, e.stringFunction, e.collectionFunction,
+		e.projectSetting, e.dataFile, e.languageFunction, e.wrapper, e.stringFunction, e.collectionFunction,
 	}
 	for _, family := range families {
 		if result, ok := family(c); ok {

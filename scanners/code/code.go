@@ -23,8 +23,10 @@ type Source struct {
 	Prelude string
 	// Property, if set, gives the value of a name that the file does not define, or "".
 	Property func(name string) string
-	// Option, if set, gives the value that a NixOS module finds at a path below config, as in networking.domain, or "".
-	Option func(path string) string
+	// Option, if set, gives what a NixOS module finds at a path below config, each value under the name of its case.
+	Option func(path string) []*tree.Node
+	// Data, if set, gives the documents that a path with an unknown part can name, each under its file's name.
+	Data func(from, name string) []*tree.Node
 	// Setting, if set, gives a setting of CDK's context or of Pulumi's stacks, each value under its stack's name.
 	Setting func(name string) []*tree.Node
 	// IsTelling, if set, picks the variables whose name stays with their value, as a key above it.

@@ -92,7 +92,9 @@ func (e *evaluator) nixFunction(c *invocation) (*value, bool) {
 	switch c.method() {
 	case "mkdefault", "mkforce", "mkoverride", "mkbefore", "mkafter", "mkorder", "tostring":
 		return last, true
-	case "mkif", "optional", "optionals", "optionalattrs", "optionalstring":
+	case "optionalstring":
+		return e.optionalString(c), len(c.arguments) == 2
+	case "mkif", "optional", "optionals", "optionalattrs":
 		if isTrue, ok := first.truth(); ok && !isTrue {
 			last.isPlaced = true
 			return unknown(), true
@@ -120,6 +122,20 @@ func (e *evaluator) nixFunction(c *invocation) (*value, bool) {
 		return set, ok
 	}
 	return nil, false
+}
+
+func (e *evaluator) optionalString(c *invocation) *value {
+	text, empty := c.lastArgument(), literal("", c.line)
+	isTrue, isKnown := c.argument(0).truth()
+	switch {
+	case isTrue && isKnown:
+		return text
+	case isKnown:
+		text.isPlaced = true
+		return empty
+	}
+	taken := armOf(c.syntax.parts[min(1, len(c.arguments))])
+	return e.either(text, []arm{taken}, empty, []arm{taken.negated()})
 }
 
 func (e *evaluator) nixImport(name string, c *invocation) *value {

@@ -77,7 +77,7 @@ func (e *evaluator) evaluate(x *expression, s *scope) *value {
 		if e.Language == Ruby && table.MatchAny(rubyWrappers, x.parts[1].text) {
 			return owner
 		}
-		return e.member(owner, e.evaluate(x.parts[1], s), x.parts[1])
+		return e.inArms(e.member(owner, e.evaluate(x.parts[1], s), x.parts[1]))
 	case callForm:
 		return e.call(x, s)
 	case collectionForm:

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"slices"
 	"strings"
 
 	"trustmap/scanners/tree"
@@ -23,6 +24,9 @@ func (e *evaluator) run() (*scope, error) {
 		e.assign(file, imported, &expression{form: spreadForm}, e.module(e.Prelude))
 	}
 	result := e.evaluate(syntax, file)
+	if e.Option != nil && result.function != nil {
+		e.giveModuleArguments(result.function)
+	}
 	if e.Language == PHP || e.Language == Nix {
 		e.assign(file, "", &expression{form: nameForm, text: exportsName, line: 1}, result)
 	}
@@ -43,7 +47,7 @@ func (e *evaluator) module(name string) *value {
 		return known
 	}
 	e.modules[path] = unknown() // for files that import each other
-	source := Source{Language: e.Language, Path: path, Text: content, Import: e.Import, IsTelling: e.IsTelling}
+	source := Source{Language: e.Language, Path: path, Text: content, Import: e.Import, Data: e.Data, IsTelling: e.IsTelling}
 	other := &evaluator{Source: source, work: e.work, into: new(tree.Node)}
 	if file, err := other.run(); err == nil {
 		e.modules[path] = e.withoutLines(other.asMap(file, e.Language == Python || isIndex(file)))
@@ -96,9 +100,23 @@ func (e *evaluator) option(owner, key *value, line int) *value {
 		return unknown()
 	}
 	path := owner.option + "." + name
-	setting := e.Option(strings.TrimPrefix(path, moduleConfig+"."))
-	if setting == "" {
+	settings := e.Option(strings.TrimPrefix(path, moduleConfig+"."))
+	if len(settings) == 0 {
 		return &value{option: path}
 	}
-	return literal(setting, line)
+	return e.oneOf(settings, "machine", line)
+}
+
+// giveModuleArguments gives a NixOS module the parameters that others set in _module.args.
+func (e *evaluator) giveModuleArguments(module *closure) {
+	pattern := module.definition.parts[0]
+	if !slices.ContainsFunc(pattern.parts, func(pair *expression) bool { return pair.last().text == "..." }) {
+		return // a plain function, whose caller gives the arguments
+	}
+	given := collection()
+	for _, pair := range pattern.parts {
+		name := pair.last().text
+		given.fields = append(given.fields, field{name, e.oneOf(e.Option("_module.args."+name), "machine", 0), 0})
+	}
+	module.given = []*value{given}
 }

@@ -109,7 +109,7 @@ func (e *evaluator) collectionNode(v *value, line int) *tree.Node {
 // resultOf reads a function with unknown arguments, once.
 func (e *evaluator) resultOf(function *closure) *value {
 	if function.result == nil {
-		function.result, _ = e.apply(function, nil, unknown())
+		function.result, _ = e.apply(function, function.given, unknown())
 		function.result.isPlaced = true
 	}
 	return function.result

@@ -2,6 +2,7 @@ package code
 
 import (
 	"slices"
+	"strings"
 
 	"trustmap/internal/table"
 	"trustmap/scanners/tree"
@@ -18,15 +19,48 @@ func (e *evaluator) projectSetting(c *invocation) (*value, bool) {
 	if !ok || !isContext && !isConfig {
 		return nil, false
 	}
-	result, settings := unknown(), e.Setting(name)
+	settings := e.Setting(name)
+	return e.passedThrough(name, e.asDefault(e.oneOf(settings, "stack", c.line))), len(settings) > 0
+}
+
+// oneOf returns the value that is each of the settings where the subject equals its key.
+func (e *evaluator) oneOf(settings []*tree.Node, subject string, line int) *value {
+	result := unknown()
 	for _, setting := range settings {
 		var when []arm
 		if setting.Key != "" {
-			when = []arm{{subject: "stack", equals: setting.Key}}
+			when = []arm{{subject: subject, equals: setting.Key}}
 		}
-		result = e.either(result, nil, e.valueOf(setting, c.line), when)
+		result = e.either(result, nil, e.valueOf(setting, line), when)
 	}
-	return e.passedThrough(name, e.asDefault(result)), len(settings) > 0
+	return result
+}
+
+// dataFile reads require(`config/${stage}.json`), and a parser's call on what readFileSync or open gives for such a path.
+func (e *evaluator) dataFile(c *invocation) (*value, bool) {
+	if e.Data == nil || len(c.arguments) == 0 {
+		return nil, false
+	}
+	if table.MatchAny("json.parse json.load yaml.parse yaml.load yaml.safe_load", c.name) {
+		return c.argument(0), c.argument(0).isMap()
+	}
+	if c.name != "require" && c.name != "open" && c.method() != "readfilesync" {
+		return nil, false
+	}
+	var documents []*tree.Node
+	for _, name := range e.filePath(c).texts {
+		documents = append(documents, e.Data(e.Path, name.text)...)
+	}
+	return e.oneOf(documents, stageFile, c.line), len(documents) > 0
+}
+
+// filePath returns a call's first argument, which may be made by path.join.
+func (e *evaluator) filePath(c *invocation) *value {
+	x := c.syntax.parts[1]
+	if x.form != callForm || !table.MatchAny("join resolve *path.join path.resolve", strings.Join(x.parts[0].path(), ".")) {
+		return c.argument(0)
+	}
+	return e.interleave(e.collect(x.parts[1:], c.scope), literal("/", c.line), c.line)
 }
 
 // isProjectConfig leaves out the settings of another namespace, as in new Config("aws").

@@ -41,7 +41,8 @@ type closure struct {
 	scope      *scope
 	evaluator  *evaluator
 	isActive   bool
-	result     *value // with unknown arguments
+	given      []*value // the arguments that it has without a call
+	result     *value   // with those
 }
 
 // The bounds of one value, against variables that double each other.

@@ -7,6 +7,7 @@ import (
 	"trustmap/internal/table"
 	"trustmap/scanners/code"
 	"trustmap/scanners/reader"
+	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 )
 
@@ -50,6 +51,26 @@ func stackSettings(r reader.Reader, dir, name string) (values []*tree.Node) {
 		}
 	}
 	return values
+}
+
+// Of the files that a path with a stage in it fits, these are no stage's.
+const notStages = "*example* *sample* *template* *schema* *default* *base* *common* *local* package* tsconfig* cdk.*"
+
+// stageFiles returns the settings that a program loads from a path like config/${stage}.json.
+func stageFiles(r reader.Reader, from, name string) (documents []*tree.Node) {
+	if !table.MatchAny("*.json *.yaml *.yml", name) || !containsAny(name, "conf", "env", "stage", "setting", "param") {
+		return nil
+	}
+	for _, file := range r.FilesLike(from, name) {
+		stem := strings.TrimSuffix(reader.Base(file), path.Ext(file))
+		isNoStage := strings.Contains(name, target.Unknown) && table.MatchAny(notStages, reader.Base(file))
+		document := firstOf(sharedYAML(r.Repo, file))
+		if document != nil && !isNoStage && len(documents) < maxAlternatives {
+			r.Out.Inputs = append(r.Out.Inputs, file)
+			documents = append(documents, document.Under(stem))
+		}
+	}
+	return documents
 }
 
 // grantingCalls do nothing but let in what they are given.

@@ -72,6 +72,17 @@ func takeMachine(r reader.Reader, settings *tree.Node) {
 			takeServed(r, name.Text+"."+domain, name.Line)
 		}
 	}
+	// A machine's domain may stand in another module.
+	for networking := range settings.All("exports/networking", "exports/config/networking") {
+		name := networking.Get("hostName")
+		if name == nil || name.Text == "" || networking.Get("domain") != nil || machineOf(r.Path) == "" {
+			continue
+		}
+		domains := nixOption(r, "networking.domain")
+		if len(domains) == 1 {
+			takeServed(r, name.Text+"."+domains[0].Text, name.Line)
+		}
+	}
 }
 
 // flakeAddress spells out github:owner/name and its like.

@@ -20,7 +20,8 @@ type nixOptions struct {
 
 type nixDefinition struct {
 	text, file string
-	machine    string // "" in a module that machines share
+	machine    string   // "" in a module that machines share
+	imports    []string // of the file
 	isDefault  bool
 }
 
@@ -31,18 +32,46 @@ func isHostOption(name string) bool {
 	return table.MatchAny("*domain *Domain *host *Host *ostname *ostName *fqdn", name)
 }
 
-// nixOption returns the value that an option has for the reader's module, or "" if it may have several.
-func nixOption(r reader.Reader, option string) string {
+// nixOption returns the values that an option is known to have for the reader's module, each under the name of its case.
+func nixOption(r reader.Reader, option string) (values []*tree.Node) {
 	if !strings.Contains(option, ".") || !isHostOption(option) {
-		return ""
+		return nil
 	}
 	options := reader.Once(r.Repo, "NixOS options", func() nixOptions { return nixOptionsOf(r.Repo) })
 	winners := options.winners(option, machineOf(r.Path))
-	if len(winners) == 0 || slices.ContainsFunc(winners, func(d nixDefinition) bool { return d.text != winners[0].text }) {
-		return ""
+	if len(winners) == 0 {
+		return nil
 	}
-	r.Out.Inputs = append(r.Out.Inputs, winners[0].file)
-	return winners[0].text
+	isAgreed := !slices.ContainsFunc(winners, func(d nixDefinition) bool { return d.text != winners[0].text })
+	isOneFile := !slices.ContainsFunc(winners, func(d nixDefinition) bool { return d.file != winners[0].file })
+	if isAgreed {
+		r.Out.Inputs = append(r.Out.Inputs, winners[0].file)
+		return []*tree.Node{tree.Leaf("", winners[0].text, 0)}
+	}
+	for _, d := range winners {
+		switch {
+		case isOneFile: // the arms of a condition
+			values = append(values, tree.Leaf(d.text, d.text, 0))
+		case d.machine != "" && slices.Contains(d.imports, r.Path):
+			values = append(values, tree.Leaf(d.machine, d.text, 0))
+		default:
+			continue
+		}
+		r.Out.Inputs = append(r.Out.Inputs, d.file)
+	}
+	return values
+}
+
+// nixImports returns the files that a module names in its imports.
+func nixImports(file, text string) (files []string) {
+	_, list, _ := strings.Cut(text, "imports =")
+	for line := range strings.Lines(table.Before(list, ";")) {
+		for word := range strings.FieldsSeq(table.Before(line, "#")) {
+			module := path.Join(path.Dir(file), strings.Trim(word, "[]"))
+			files = append(files, module, module+"/default.nix")
+		}
+	}
+	return files
 }
 
 // winners returns the definitions that nothing overrides: a machine's own, or else the shared ones, or else the default.
@@ -100,7 +129,8 @@ func nixOptionsOf(repo *reader.Repo) nixOptions {
 			continue
 		}
 		if program, err := code.Read(code.Source{Language: code.Nix, Path: file, Text: text}); err == nil {
-			options.add(program.Tree.Get("exports"), "", nixDefinition{file: file, machine: machineOf(file)})
+			module := nixDefinition{file: file, machine: machineOf(file), imports: nixImports(file, text)}
+			options.add(program.Tree.Get("exports"), "", module)
 		}
 	}
 	delete(options.machines, "")
@@ -112,7 +142,9 @@ func (o nixOptions) add(set *tree.Node, prefix string, d nixDefinition) {
 	for _, node := range set.Items() {
 		switch {
 		case prefix == "" && (node.Key == "options" || node.Key == "config"):
-			o.add(node, "", nixDefinition{file: d.file, machine: d.machine, isDefault: node.Key == "options"})
+			inner := d
+			inner.isDefault = node.Key == "options"
+			o.add(node, "", inner)
 		case node.Kind == tree.Map:
 			o.add(node, prefix+node.Key+".", d)
 		case isHostOption(node.Key):

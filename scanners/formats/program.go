@@ -24,8 +24,8 @@ type framework struct {
 	allowed     string // patterns of allow-lists
 	endpoint    string // patterns of the address of an S3 service that does not stand beside its buckets
 	rules       []rule
-	// option gives the value of a NixOS option.
-	option func(r reader.Reader, path string) string
+	// option gives the values of a NixOS option.
+	option func(r reader.Reader, path string) []*tree.Node
 	// setting gives the values of a setting of the project.
 	setting func(r reader.Reader, name string) []*tree.Node
 	// more reads what patterns cannot say.
@@ -46,10 +46,11 @@ func (f *framework) readWith(r reader.Reader, property func(name string) string)
 		IsTelling: isTellingVariable,
 	}
 	if f.option != nil {
-		source.Option = func(path string) string { return f.option(r, path) }
+		source.Option = func(path string) []*tree.Node { return f.option(r, path) }
 	}
 	if f.setting != nil {
 		source.Setting = func(name string) []*tree.Node { return f.setting(r, name) }
+		source.Data = func(from, name string) []*tree.Node { return stageFiles(r, from, name) }
 	}
 	program, err := code.Read(source)
 	if err != nil {

@@ -15,20 +15,20 @@ const maxIncluded = 16
 // FilesNamed returns the other files that a path with variables can name, as config/$STAGE.sh names several.
 func (r Reader) FilesNamed(name string) (files []string) {
 	for _, value := range r.Vars.Expand(name) {
-		files = append(files, r.filesLike(value.Text)...)
+		files = append(files, r.FilesLike(r.Path, value.Text)...)
 	}
 	files = slices.DeleteFunc(files, func(file string) bool { return file == r.Path })
 	return files[:min(len(files), maxIncluded)]
 }
 
-// filesLike looks beside the reader's file, and then from the root. An unknown part of a file's name fits any file.
-func (r Reader) filesLike(name string) (files []string) {
+// FilesLike looks beside the file that has the name, and then from the root. An unknown part of a file's name fits any file.
+func (r Reader) FilesLike(from, name string) (files []string) {
 	name = strings.TrimPrefix(name, target.Unknown+"/") // the script's own folder, most often
 	name = strings.ReplaceAll(name, target.Unknown, "*")
 	if name == "" || name == "*" || strings.HasPrefix(name, "*.") {
 		return nil
 	}
-	for _, pattern := range []string{path.Join(path.Dir(r.Path), name), path.Clean(name)} {
+	for _, pattern := range []string{path.Join(path.Dir(from), name), path.Clean(name)} {
 		for _, file := range r.Repo.In(path.Dir(pattern)) {
 			if table.Match(pattern, file) {
 				files = append(files, file)
