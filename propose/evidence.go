@@ -112,7 +112,8 @@ func isConfiguredOnCloud(h *holding) bool {
 // hasCounterpart finds api.acme-staging.net in a setting that is api.acme.com in production.
 func hasCounterpart(h *holding) bool {
 	return h.Kind == DomainHolding && h.some(func(s *subject) bool {
-		return s.has(finding.Uses, func(f *finding.Finding) bool {
+		isSite := strings.HasPrefix(s.Host(), "www.") // which every domain has, so it pairs with nothing
+		return !isSite && s.has(finding.Uses, func(f *finding.Finding) bool {
 			envs := h.estate.provenSettings[s.settingOf(f)]
 			return isOwnReal(f) && slices.ContainsFunc(envs, func(env finding.Environment) bool { return env != s.environmentOf(f) })
 		})

@@ -333,6 +333,11 @@ func TestTwoWeakSignsDecideIfOneIsOfBelonging(t *testing.T) {
 			"uses api.acme.com +one-key; " + calls + " +one-key +staging" + linked,
 			"ours by counterpart: api.tillworks.io",
 		},
+		{
+			"another's site is no counterpart",
+			"uses www.acme.com +one-key +staging; uses www.globex.com +one-key; readme globex.com",
+			"unsure www.globex.com",
+		},
 		{"a counterpart needs a key", "uses api.acme.com; " + calls + " +staging" + linked, asked},
 		{
 			"a counterpart in an example",

@@ -25,6 +25,7 @@ var codeFormats = map[string][]Format{
 	".rb": {
 		{Name: "Capistrano", Paths: "config/deploy.rb deploy/*.rb", Read: capistrano.read},
 		{Name: "Rails", Paths: "environments/*.rb initializers/*.rb config/application.rb config/sitemap.rb", Read: rails.read},
+		{Name: "Ruby settings", Paths: "config/config.rb config/settings.rb ./config.rb", Read: new(framework).read},
 		{Name: "Chef", Paths: "attributes/*.rb", Read: new(framework).read},
 	},
 	".py": {

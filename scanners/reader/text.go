@@ -25,6 +25,9 @@ var (
 // scan finds the targets that their shape alone gives away, in one line of expanded text: URLs, ARNs, git addresses,
 // cloud resource names, and hosts.
 func (r Reader) scan(text string, line int, role finding.Role) {
+	if table.Match("//*.*/*", text) && !strings.Contains(text, " ") { // a URL that takes its page's scheme
+		text = "https:" + text
+	}
 	for text != "" {
 		colon := strings.Index(text, "://")
 		if colon < 0 {
