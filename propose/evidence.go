@@ -195,7 +195,7 @@ const maxTwins = 8
 // withTwins returns the targets of a domain and of those that differ from it by an environment, as stage-acme.com does.
 func (h *holding) withTwins() []*subject {
 	subjects, twins := h.subjects, h.estate.domainsByName[h.own.whole]
-	if h.Kind != DomainHolding || h.isZone || len(twins) > maxTwins {
+	if len(twins) > maxTwins || !slices.Contains(twins, h) {
 		return subjects
 	}
 	for _, twin := range twins {

@@ -121,7 +121,7 @@ func (h *holding) hasImageOf(names table.Words) bool {
 // isLike reports whether a holding's name is another, goes on from it or begins it, or shares a word with it.
 func (h *holding) isLike(other name) bool {
 	isSame := slices.Contains(h.spellings, other.whole) && !commonWords().Has(other.whole)
-	if isSame || goesOnFrom(h.own.whole, other.whole) || goesOnFrom(other.whole, h.own.whole) {
+	if isSame || goesOnFrom(other.whole, h.own.whole) {
 		return true
 	}
 	isOneOfItsWords := slices.ContainsFunc(other.words, func(word string) bool { return slices.Contains(h.spellings, word) })

@@ -264,6 +264,7 @@ func TestTwoWeakSignsDecideIfOneIsOfBelonging(t *testing.T) {
 			"declares tillworks.io +zone; fetches gui-tillworks.netlify.app gui-tillworks.com",
 			"unsure gui-tillworks.netlify.app; theirs gui-tillworks.com",
 		},
+		{"a short ordinary name", "repository github.com/fox/x; uses a.fox.io; readme fox.io", "ours by like the org: a.fox.io"},
 		{"a likeness counts once", "repository github.com/acme/acmepay; uses api.acmepay.io", "unsure api.acmepay.io"},
 		{
 			"a repository named as the domain",
@@ -320,6 +321,12 @@ func TestTwoWeakSignsDecideIfOneIsOfBelonging(t *testing.T) {
 			"a stem has no twins",
 			"uses a.stage-k7x.io +one-key; fetches s3://k7x-a; uses s3://k7x-b +one-key +local; contact k7x.io",
 			"unsure s3://k7x-b",
+		},
+		{
+			"a name under too many endings",
+			"uses api.tillworks.io api.qa-tillworks.io +one-key; contact tillworks.io; " +
+				"fetches tillworks.de tillworks.fr tillworks.nl tillworks.es tillworks.no tillworks.fi tillworks.se",
+			asked,
 		},
 		{"a sandbox", "uses api.tillworks.io api.sandbox.tillworks.io +one-key; contact tillworks.io", asked},
 		{
