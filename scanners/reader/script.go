@@ -45,9 +45,14 @@ func (l *listener) Setting(value *tree.Node) { l.Walk(value) }
 
 func (l *listener) Text(text *tree.Node) { l.AtMost(finding.Fetches).Walk(text) }
 
+// maxSourcedFile tells settings from a tool such as nvm.sh, which would be read again for each script that sources it.
+const maxSourcedFile = 64 << 10
+
 func (l *listener) Sourced(name string) (files []*tree.Node) {
 	for _, file := range l.FilesNamed(name) {
-		files = append(files, tree.Leaf(Base(file), l.Include(file), 1))
+		if l.Repo.Size(file) <= maxSourcedFile {
+			files = append(files, tree.Leaf(Base(file), l.Include(file), 1))
+		}
 	}
 	return files
 }
