@@ -55,8 +55,10 @@ func TestATargetKeepsWhatItsFindingsKnow(t *testing.T) {
 		{"uses a.acme.com +transcript", "a.acme.com", "domain[ran]"},
 		{"uses a.acme.com; uses a.acme.com +transcript", "a.acme.com", "domain[]"},
 		{"uses a.acme.com; uses a.acme.com +blocked", "a.acme.com", "domain[blocked]"},
-		{"uses s3://acme-a +production +state" + next + "uses s3://acme-a +public +confidential", "s3://acme-a", "bucket[public confidential state]"},
-		{"uses s3://acme-a +public +confidential" + next + "uses s3://acme-a +state", "s3://acme-a", "bucket[public confidential state]"},
+		{"uses s3://acme-a +production +state" + next + "uses s3://acme-a +public " +
+			"+confidential", "s3://acme-a", "bucket[public confidential state]"},
+		{"uses s3://acme-a +public +confidential" + next + "uses s3://acme-a " +
+			"+state", "s3://acme-a", "bucket[public confidential state]"},
 		{"uses r.acme.com" + next + "uses r.acme.com +registry +images", "r.acme.com", "registry[images]"},
 		{"uses r.acme.com" + next + "uses r.acme.com +images", "r.acme.com", "domain[]"},
 		{"uses s3://acme-a +production" + next + "uses s3://acme-a +sample", "s3://acme-a", "bucket[production]"},

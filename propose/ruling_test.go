@@ -50,7 +50,8 @@ func TestStrangersAreHidden(t *testing.T) {
 			"fetches nas.acme.local; uses nas.globex.local",
 			"theirs nas.acme.local nas.globex.local",
 		},
-		{"a template with the org's name", "uses a.acme.com +template; fetches b.acme.io +template", "unsure a.acme.com; theirs b.acme.io"},
+		{"a template with the org's name", "uses a.acme.com +template; fetches b.acme.io +template", "unsure " +
+			"a.acme.com; theirs b.acme.io"},
 		{"a template with a sign", "uses a.globex.com +template; contact globex.com", "unsure a.globex.com"},
 		{"a link with a weak sign", "mentions www.globex.com; readme globex.com", "theirs www.globex.com"},
 		{"a download or a link", "fetches get.globex.com; mentions www.initech.com", "theirs get.globex.com www.initech.com"},
@@ -76,8 +77,10 @@ func TestStrangersAreHidden(t *testing.T) {
 }
 
 func TestPlaceholdersAreNobodys(t *testing.T) {
-	const names = "s3://change-me s3://insert-bucket-here s3://amzn-s3-demo-bucket docker.io/johndoe app.acme.com acme2.com hello-world.info " +
-		"changethis.tillworks.com your-site.com s3://mybucketname s3://my-fine-things www.domain.com aws:123456789012 gcp:demo-till 8.8.8.8 " +
+	const names = "s3://change-me s3://insert-bucket-here s3://amzn-s3-demo-bucket docker.io/johndoe " +
+		"app.acme.com acme2.com hello-world.info " +
+		"changethis.tillworks.com your-site.com s3://mybucketname s3://my-fine-things www.domain.com " +
+		"aws:123456789012 gcp:demo-till 8.8.8.8 " +
 		"123456789012.dkr.ecr.eu-west-1.amazonaws.com api.example.io"
 	tell(t, []story{
 		{"made-up names", "repository github.com/tillworks/x; declares " + names, "theirs by not a place: " + names},
@@ -164,7 +167,8 @@ func TestAnOrgsRepositoriesAreJudgedTogether(t *testing.T) {
 		},
 		{
 			"names spread along a chain",
-			"uses a.zed.net +one-key +staging; readme zed.net; uses a.tillworks.com +one-key b.tillworks.com c.tillworks.com; uses s3://tillworks-a; " +
+			"uses a.zed.net +one-key +staging; readme zed.net; uses a.tillworks.com +one-key b.tillworks.com " +
+				"c.tillworks.com; uses s3://tillworks-a; " +
 				"uses tillworks.jfrog.io; publishes quay.io/tillworks",
 			"ours a.zed.net a.tillworks.com s3://tillworks-a tillworks.jfrog.io",
 		},
@@ -210,7 +214,8 @@ func TestWildcards(t *testing.T) {
 		{"three private hosts", "uses a.acme.internal b.acme.internal c.acme.internal", "ours *.acme.internal"},
 		{"three public hosts", "uses a.acme.com b.acme.com c.acme.com", "unsure *.acme.com"},
 	})
-	proposal := teamOf(t, "uses a.acme.internal b.acme.internal; declares a1.fly.dev b1.fly.dev c1.fly.dev a.ca.gov b.ca.gov c.ca.gov; "+
+	proposal := teamOf(t, "uses a.acme.internal b.acme.internal; declares a1.fly.dev b1.fly.dev c1.fly.dev "+
+		"a.ca.gov b.ca.gov c.ca.gov; "+
 		"uses a.globex.com b.globex.com c.globex.com; declares a.initech.com b.initech.com c.initech.com +registry; "+
 		"declares a.k7.fly.dev b.k7.fly.dev c.k7.fly.dev").Judge()
 	if i := slices.IndexFunc(proposal.Targets, func(t Target) bool { return t.IsWildcard() }); i >= 0 {
@@ -231,7 +236,8 @@ func TestTheChainLeadsFromWhatIsProven(t *testing.T) {
 }
 
 func TestOnlyWhatTheFilesProveIsRemembered(t *testing.T) {
-	given := "declares tillworks.io +zone; uses a.globex.com a.initech.com; answered globex.com; remembered github.com/acme domain initech.com"
+	given := "declares tillworks.io +zone; uses a.globex.com a.initech.com; answered globex.com; remembered " +
+		"github.com/acme domain initech.com"
 	got := teamOf(t, given).Judge().Repositories[0].Proves
 	if want := []Holding{{"github.com/acme", DomainHolding, "tillworks.io"}}; !slices.Equal(got, want) {
 		t.Errorf("it proves %v", got)

@@ -59,11 +59,20 @@ func TestBombsEndAndTheScanGoesOn(t *testing.T) {
 		"open.yaml":         {"url: " + many("${{", 100_000), ""},
 		"deep/main.tf":      {bucketNamed(many("[", 500_000)), "nested"},
 		"nots/main.tf":      {bucketNamed(many("!", 500_000) + `"x"`), "nested"},
-		"grow/main.tf":      {"locals {\n l0 = \"xx\"\n" + lines(60, "l%[1]d = \"${local.l%[2]d}${local.l%[2]d}\"\n") + "}\n" + bucketNamed("local.l60"), ""},
-		"lists/main.tf":     {"locals {\n l0 = [1]\n" + lines(60, "l%[1]d = [local.l%[2]d, local.l%[2]d]\n") + "}\n" + bucketNamed("local.l60"), ""},
-		"loops/main.tf":     {"locals { l = " + list + " }\n" + bucketNamed("[for a in local.l : [for b in local.l : [for c in local.l : [for d in local.l : 1]]]]"), "too long"},
-		"number/main.tf":    {bucketNamed(`"a${1e999999999}${format("%999999999s", "")}"`), ""},
-		"cycle/main.tf":     {many("module \"m\" { source = \"./\" }\n", 50), ""},
+		"grow/main.tf": {
+			"locals {\n l0 = \"xx\"\n" + lines(60, "l%[1]d = \"${local.l%[2]d}${local.l%[2]d}\"\n") + "}\n" + bucketNamed("local.l60"),
+			"",
+		},
+		"lists/main.tf": {
+			"locals {\n l0 = [1]\n" + lines(60, "l%[1]d = [local.l%[2]d, local.l%[2]d]\n") + "}\n" + bucketNamed("local.l60"),
+			"",
+		},
+		"loops/main.tf": {
+			"locals { l = " + list + " }\n" + bucketNamed("[for a in local.l : [for b in local.l : [for c in local.l : [for d in local.l : 1]]]]"),
+			"too long",
+		},
+		"number/main.tf": {bucketNamed(`"a${1e999999999}${format("%999999999s", "")}"`), ""},
+		"cycle/main.tf":  {many("module \"m\" { source = \"./\" }\n", 50), ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			result := scanFiles(t, map[string]string{name: c.text, "sound/main.tf": scratch.Buckets("acme-builds")})
