@@ -18,6 +18,8 @@ const maxEmbedding = 4
 func (r Reader) value(node *tree.Node, k *keys.Key) {
 	text := strings.TrimSpace(node.Text)
 	switch {
+	case isGrantedAccount(text, k):
+		r.withParty(finding.LetIn).Found(target.AWSAccount(text), finding.Fetches, node.Line)
 	case !mayName(text, k):
 	case k.Subject == keys.Script && strings.Contains(text, " ") || strings.HasPrefix(text, "#!"):
 		r.Shell(node)
@@ -26,6 +28,11 @@ func (r Reader) value(node *tree.Node, k *keys.Key) {
 	default:
 		r.expandedSetting(text, node.Line, k)
 	}
+}
+
+// isGrantedAccount recognises an account that a policy names by its bare number.
+func isGrantedAccount(text string, k *keys.Key) bool {
+	return target.AWSAccount(text).Valid() && k.Has("principal", "principals", "identifiers")
 }
 
 // mayName is a quick test that most values fail.
