@@ -159,7 +159,11 @@ func hasBranches(h *holding) bool {
 	return h.Kind == DomainHolding && len(branches) >= branchesForSign
 }
 
-func hasEnvironments(h *holding) bool { return h.variesByEnvironment(finding.Uses) }
+// hasEnvironments does not hold where it is all that hasServedHost rests on, since one guess must not make two signs.
+func hasEnvironments(h *holding) bool {
+	isSpent := h.Kind == DomainHolding && !h.some(isDeclared) && h.variesByEnvironment(finding.Declares)
+	return !isSpent && h.variesByEnvironment(finding.Uses)
+}
 
 // variesByEnvironment holds where one key has values in the holding for several environments. A sandbox is a vendor's.
 func (h *holding) variesByEnvironment(role finding.Role) bool {

@@ -197,6 +197,7 @@ func TestTwoWeakSignsDecideIfOneIsOfBelonging(t *testing.T) {
 		linked   = "; readme www.tillworks.io"
 		branches = "uses api.tillworks.io cdn.tillworks.io mq.tillworks.io"
 		stages   = "uses api.tillworks.io api.staging.tillworks.io +one-key"
+		guessed  = "declares api.tillworks.io qa.tillworks.io +guess +one-key"
 		asked    = "unsure api.tillworks.io"
 	)
 	tell(t, []story{
@@ -204,11 +205,9 @@ func TestTwoWeakSignsDecideIfOneIsOfBelonging(t *testing.T) {
 		{"a served host alone", calls + "; declares shop.tillworks.io", asked},
 		{"a served host and a link", calls + "; declares shop.tillworks.io" + linked, "ours by served: api.tillworks.io"},
 		{"a guessed host and a link", calls + "; declares shop.tillworks.io +guess" + linked, asked},
-		{
-			"a guessed host for each environment",
-			"declares api.tillworks.io qa.tillworks.io +guess +one-key",
-			"ours by served: api.tillworks.io",
-		},
+		{"a guessed host for each environment alone", guessed, asked},
+		{"a guessed host for each environment and a link", guessed + linked, "ours by served: api.tillworks.io"},
+		{"a stated host for each environment", calls + "; declares a.tillworks.io qa.tillworks.io +one-key", "ours api.tillworks.io"},
 		{"a contact alone", calls + "; contact tillworks.io", asked},
 		{"a contact and a link", calls + "; contact mail.tillworks.io" + linked, "ours by contact: api.tillworks.io"},
 		{"authors alone", calls + "; authors tillworks.io tillworks.io", asked},
