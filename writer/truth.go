@@ -199,3 +199,9 @@ func (d *Draft) dropDuplicates() {
 		}
 	}
 }
+
+// IsIgnored reports whether a name is trusted only by settings that Claude Code ignores. Managed settings hold all the same.
+func (d *Draft) IsIgnored(name string) bool {
+	_, isManaged := d.managed.Covering(targetNamed(name))
+	return d.WhyIgnored() != "" && !isManaged && d.TrustsName(name) && d.ScopeOfTrust(name) == everywhere
+}

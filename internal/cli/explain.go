@@ -93,7 +93,7 @@ func (c *console) explainTrust(ctx *cli.Context, roots []string, t target.Target
 	} else if err != nil {
 		return err
 	}
-	if draft.WhyIgnored() != "" {
+	if draft.IsIgnored(t.Name) {
 		c.sayUntrusted("Claude Code ignores your settings: " + draft.WhyIgnored())
 		return nil
 	}

@@ -37,6 +37,8 @@ type statusRepository struct {
 }
 
 type statusTarget struct {
+	isIgnored bool // it stands in settings that Claude Code ignores
+
 	Target string `json:"target"`
 	// Trusted is what the settings say, and Status what the user decided.
 	Trusted      bool         `json:"trusted"`
@@ -62,7 +64,7 @@ func status(c *console, ctx *cli.Context) error {
 		return err
 	}
 	if d.WhyIgnored() != "" {
-		c.warn("none of this is in effect, since Claude Code ignores your settings: %s", d.WhyIgnored())
+		c.warn("Claude Code ignores your settings: %s", d.WhyIgnored())
 	}
 	r := statusOf(store.Settings, d)
 	if ctx.Bool("json") {
@@ -97,8 +99,9 @@ func statusOf(file settings.File, d *writer.Draft) statusReport {
 	}
 	for _, name := range slices.Sorted(maps.Keys(namedBy)) {
 		decision := d.State.Targets[name]
+		isIgnored := d.IsIgnored(name)
 		r.Targets = append(r.Targets, statusTarget{
-			Target: name, Trusted: d.TrustsName(name), Scope: d.ScopeOfTrust(name),
+			Target: name, Trusted: d.TrustsName(name) && !isIgnored, isIgnored: isIgnored, Scope: d.ScopeOfTrust(name),
 			Status: cmp.Or(decision.Status, state.Seen), Source: decision.Source, Since: decision.Since,
 			Repositories: namedBy[name],
 		})
@@ -116,7 +119,10 @@ var standings = []struct {
 }{
 	{"Trusted", func(t statusTarget) bool { return t.Trusted && t.Status != state.Declined }},
 	{"Trusted, though you declined them here", func(t statusTarget) bool { return t.Trusted && t.Status == state.Declined }},
-	{"Not trusted: gone from the settings", func(t statusTarget) bool { return !t.Trusted && t.Status == state.Accepted }},
+	{"Not trusted: Claude Code ignores the settings", func(t statusTarget) bool { return t.isIgnored }},
+	{"Not trusted: gone from the settings", func(t statusTarget) bool {
+		return !t.Trusted && !t.isIgnored && t.Status == state.Accepted
+	}},
 	{"Not trusted: declined", func(t statusTarget) bool { return !t.Trusted && t.Status == state.Declined }},
 }
 
