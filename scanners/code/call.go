@@ -56,7 +56,7 @@ func (e *evaluator) call(x *expression, s *scope) *value {
 	function := x.parts[0]
 	c := &invocation{syntax: x, scope: s, line: x.line, receiver: unknown()}
 	c.rename(function.path())
-	if table.MatchAny(messages, c.name) {
+	if table.MatchAny(messages, c.name) || table.MatchAny(e.Silent, c.method()) {
 		return unknown()
 	}
 	callee := unknown()

@@ -17,6 +17,7 @@ type Source struct {
 	Language Language
 	Path     string
 	Text     string
+	Cache    *Cache
 	// Import, if set, finds the module that a file names. It returns "" for one that is not the repository's.
 	Import func(from, module string) (path, text string)
 	// Prelude is a module that has run before this file, as Capistrano's deploy.rb has before a stage.
@@ -29,6 +30,8 @@ type Source struct {
 	Data func(from, name string) []*tree.Node
 	// Setting, if set, gives a setting of CDK's context or of Pulumi's stacks, each value under its stack's name.
 	Setting func(name string) []*tree.Node
+	// Silent holds patterns for the names of more calls whose arguments name no destination, and are not worked out.
+	Silent string
 	// IsTelling, if set, picks the variables whose name stays with their value, as a key above it.
 	IsTelling func(name string) bool
 }

@@ -136,10 +136,12 @@ func (e *evaluator) collect(items []*expression, s *scope) *value {
 	all := collection(make([]field, 0, len(items))...)
 	for _, item := range items {
 		var fields []field
-		switch item.form {
-		case pairForm:
+		switch {
+		case item.form == pairForm && item.parts[0].form == stringForm:
+			fields = []field{{item.parts[0].text, e.evaluate(item.last(), s), item.line}}
+		case item.form == pairForm:
 			fields = e.fieldsUnder(e.evaluate(item.parts[0], s), e.evaluate(item.last(), s), item.line)
-		case spreadForm:
+		case item.form == spreadForm:
 			spread := e.evaluate(item, s)
 			fields, spread.isPlaced = spread.fields, true
 		default:

@@ -1,7 +1,9 @@
 package code
 
 import (
+	"slices"
 	"strings"
+	"sync"
 
 	"trustmap/internal/table"
 	"trustmap/scanners/tree"
@@ -58,17 +60,26 @@ type lexer struct {
 	depth    int
 	count    int // of tokens
 	err      error
-	open     []token // the tokens so far of the groups that are being read, outermost first
+	*buffers
 
 	counted, line int // the line at an offset that was passed
 	heredocEnd    int // where reading goes on after this line, if the line opens a here document
 }
 
+// buffers hold the tokens of one file, and are used again once it is parsed.
+type buffers struct {
+	open   []token // the tokens so far of the groups that are being read, outermost first
+	closed []token // those of the other groups
+}
+
+var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
+
 // maxTokens bounds the memory that one file takes: a token and its expression cost some hundred bytes.
 const maxTokens = 200_000
 
-func tokenize(language Language, text string) ([]token, error) {
-	l := &lexer{language: language, text: text, line: 1}
+func tokenize(language Language, text string, into *buffers) ([]token, error) {
+	into.closed = into.closed[:0]
+	l := &lexer{language: language, text: text, line: 1, buffers: into}
 	if language == PHP {
 		l.skipPast("<?")
 	}
@@ -137,11 +148,15 @@ func (l *lexer) tokens(closer byte) []token {
 	return l.closeGroup(first)
 }
 
-// closeGroup moves a group's tokens into a list of just their size, which takes half the memory of one that has grown.
 func (l *lexer) closeGroup(first int) []token {
-	tokens := append([]token(nil), l.open[first:]...)
+	tokens := l.open[first:]
 	l.open = l.open[:first]
-	return tokens
+	if len(l.closed)+len(tokens) > cap(l.closed) { // the earlier groups stay where they are
+		l.closed = make([]token, 0, 2*cap(l.closed)+len(tokens))
+	}
+	start := len(l.closed)
+	l.closed = append(l.closed, tokens...)
+	return slices.Clip(l.closed[start:])
 }
 
 // skipSpace passes white space and comments. It returns where the last line that it entered starts, or -1.
@@ -282,7 +297,7 @@ const operators = "=== !== ... ||= ??= &&= <=> == != <= >= => -> <- && || ?? ?. 
 
 func (l *lexer) operator() string {
 	rest, length := l.rest(), 1
-	if len(rest) > 1 && rest[1] > ' ' && !isWordByte(rest[1]) {
+	if len(rest) > 1 && strings.IndexByte("=.|?&>-:+*/<~", rest[1]) >= 0 {
 		for operator := range strings.SplitSeq(operators, " ") {
 			if strings.HasPrefix(rest, operator) {
 				length = len(operator)

@@ -120,7 +120,7 @@ func (l *lexer) heredoc(rest string) (token, bool) {
 		l.fail(opened)
 		return token{}, true
 	}
-	body := lexer{language: l.language, text: l.text[start:end], depth: l.depth, line: opened + 1}
+	body := lexer{language: l.language, text: l.text[start:end], depth: l.depth, line: opened + 1, buffers: l.buffers}
 	literal := body.quoted(l.heredocQuoting(strings.Contains(opening, "'")))
 	l.heredocEnd = after
 	if body.err != nil {

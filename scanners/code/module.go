@@ -15,7 +15,7 @@ func (e *evaluator) run() (*scope, error) {
 	if len(e.Text) > maxText {
 		return nil, errLong
 	}
-	syntax, err := parse(e.Language, e.Text)
+	syntax, err := e.Cache.parse(e.Language, e.Text)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,9 @@ func (e *evaluator) module(name string) *value {
 		return known
 	}
 	e.modules[path] = unknown() // for files that import each other
-	source := Source{Language: e.Language, Path: path, Text: content, Import: e.Import, Data: e.Data, IsTelling: e.IsTelling}
+	source := e.Source
+	source.Path, source.Text = path, content
+	source.Prelude, source.Property, source.Option, source.Setting = "", nil, nil, nil
 	other := &evaluator{Source: source, work: e.work, into: new(tree.Node)}
 	if file, err := other.run(); err == nil {
 		e.modules[path] = e.withoutLines(other.asMap(file, e.Language == Python || isIndex(file)))

@@ -50,10 +50,21 @@ func (l *lexer) quoted(q quoting) token {
 			addCode(l.variable())
 		default:
 			depth += q.nesting(rest[0])
-			text.WriteByte(rest[0])
-			l.at++
+			length := 1 + plainLength(rest[1:])
+			text.WriteString(rest[:length])
+			l.at += length
 		}
 	}
+}
+
+// plainLength counts the characters at the start of a text that mean only themselves in any string.
+func plainLength(text string) int {
+	for i := range len(text) {
+		if !isWordByte(text[i]) && text[i] != ' ' {
+			return i
+		}
+	}
+	return len(text)
 }
 
 func (q quoting) nesting(c byte) int {

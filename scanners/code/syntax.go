@@ -1,6 +1,10 @@
 package code
 
-import "trustmap/scanners/tree"
+import (
+	"slices"
+
+	"trustmap/scanners/tree"
+)
 
 // form is the sort of an expression. All languages are parsed into these few.
 type form uint8
@@ -52,13 +56,13 @@ const maxPathLength = 6
 
 // path returns the names that lead to a function or a value: a.b(1).c gives a, b and c.
 func (x *expression) path() []string {
-	var names []string
+	names := make([]string, 0, 3)
 	for steps := 0; len(names) < maxPathLength && steps < 2*maxPathLength; steps++ {
 		switch x.form {
 		case nameForm, stringForm:
-			return append([]string{x.text}, names...)
+			return slices.Insert(names, 0, x.text)
 		case memberForm:
-			names = append([]string{x.parts[1].text}, names...)
+			names = slices.Insert(names, 0, x.parts[1].text)
 		case callForm:
 		default:
 			return names
@@ -161,7 +165,9 @@ func (c *cursor) stringLiteral(t *token, code func(tokens []token) *expression) 
 }
 
 func parse(language Language, text string) (*expression, error) {
-	tokens, err := tokenize(language, text)
+	spare := spareBuffers.Get().(*buffers)
+	defer spareBuffers.Put(spare)
+	tokens, err := tokenize(language, text, spare)
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,8 @@ var infrastructure = &framework{
 		declares("**/env/account **/Environment/account **/providers/aws/allowedAccountIds", reader.AWSAccount),
 		declares("**/transform/bucket/bucket", s3),
 	},
+	// Graphs and alarms are the bulk of many programs, and are made in loops.
+	silent:  "metric metric_* mathexpression alarm *widget cfndashboard",
 	setting: projectSetting,
 	more: func(r reader.Reader, program *code.Program) {
 		takeGrantees(r, program)

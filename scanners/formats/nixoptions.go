@@ -128,7 +128,8 @@ func nixOptionsOf(repo *reader.Repo) nixOptions {
 		if !containsAny(text, "omain =", "ost =", "ostname =", "ostName =", "fqdn =") {
 			continue
 		}
-		if program, err := code.Read(code.Source{Language: code.Nix, Path: file, Text: text}); err == nil {
+		source := code.Source{Language: code.Nix, Path: file, Text: text, Cache: codeCache(repo)}
+		if program, err := code.Read(source); err == nil {
 			module := nixDefinition{file: file, machine: machineOf(file), imports: nixImports(file, text)}
 			options.add(program.Tree.Get("exports"), "", module)
 		}

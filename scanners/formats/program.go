@@ -23,6 +23,7 @@ type framework struct {
 	served      string // patterns of the hosts that the application answers on
 	allowed     string // patterns of allow-lists
 	endpoint    string // patterns of the address of an S3 service that does not stand beside its buckets
+	silent      string // patterns of the calls that name no destination
 	rules       []rule
 	// option gives the values of a NixOS option.
 	option func(r reader.Reader, path string) []*tree.Node
@@ -40,6 +41,8 @@ func (f *framework) readWith(r reader.Reader, property func(name string) string)
 		Language:  cmp.Or(f.language, code.LanguageOf(rendered(r.Path))),
 		Path:      r.Path,
 		Text:      r.Text,
+		Cache:     codeCache(r.Repo),
+		Silent:    f.silent,
 		Import:    func(from, module string) (string, string) { return importModule(r, from, module) },
 		Prelude:   f.prelude,
 		Property:  property,
@@ -71,6 +74,10 @@ func (f *framework) readWith(r reader.Reader, property func(name string) string)
 	}
 	r.Walk(program.Tree)
 	return nil
+}
+
+func codeCache(repo *reader.Repo) *code.Cache {
+	return reader.Once(repo, "parsed code", func() *code.Cache { return new(code.Cache) })
 }
 
 // withEndpointAt takes an S3 service's address, which is unknown if the arms of a condition give several.
