@@ -18,8 +18,7 @@ var infrastructure = &framework{
 		declares("**/env/account **/Environment/account **/providers/aws/allowedAccountIds", reader.AWSAccount),
 		declares("**/transform/bucket/bucket", s3),
 	},
-	// Graphs and alarms are the bulk of many programs, and are made in loops.
-	silent:  "metric metric_* mathexpression alarm *widget cfndashboard",
+	silent:  graphs,
 	setting: projectSetting,
 	more: func(r reader.Reader, program *code.Program) {
 		takeGrantees(r, program)
@@ -29,9 +28,12 @@ var infrastructure = &framework{
 	},
 }
 
+// graphs are the constructs of monitoring, which are the bulk of many programs and are made in loops.
+const graphs = "metric metric_* mathexpression alarm *widget cfndashboard"
+
 // readInfrastructure reads the source files of such a project that use its library or hold its constants.
 func readInfrastructure(r reader.Reader) error {
-	if containsAny(r.Text, "cdk", "CDK", "ulumi", "sst.", "sst/", "$app.") {
+	if usesInfrastructure(r.Text) {
 		return infrastructure.read(r)
 	}
 	stem := strings.TrimSuffix(reader.Base(r.Path), path.Ext(r.Path))
@@ -41,6 +43,8 @@ func readInfrastructure(r reader.Reader) error {
 	}
 	return nil
 }
+
+func usesInfrastructure(text string) bool { return containsAny(text, "cdk", "CDK", "ulumi", "sst.", "sst/", "$app.") }
 
 // construct says what some options of a constructor or a function are.
 type construct struct {

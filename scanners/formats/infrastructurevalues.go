@@ -5,25 +5,30 @@ import (
 	"strings"
 
 	"trustmap/internal/table"
-	"trustmap/scanners/code"
 	"trustmap/scanners/reader"
 	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 )
 
-// projectSetting looks a name up in the nearest CDK or Pulumi project above the reader's file.
-func projectSetting(r reader.Reader, name string) []*tree.Node {
-	for dir := path.Dir(r.Path); ; dir = path.Dir(dir) {
-		cdk := path.Join(dir, "cdk.json")
-		switch {
-		case r.Repo.Has(cdk):
-			return contextSetting(r, cdk, name)
-		case r.Repo.Has(path.Join(dir, "Pulumi.yaml")):
-			return stackSettings(r, dir, name)
-		case dir == ".":
-			return nil
-		}
+// projectOf returns the folder of the nearest CDK or Pulumi project above the reader's file, or else the root.
+func projectOf(r reader.Reader) string {
+	dir := path.Dir(r.Path)
+	for dir != "." && !r.Repo.Has(dir+"/cdk.json") && !r.Repo.Has(dir+"/Pulumi.yaml") {
+		dir = path.Dir(dir)
 	}
+	return dir
+}
+
+func projectSetting(r reader.Reader, name string) []*tree.Node {
+	dir := projectOf(r)
+	cdk := path.Join(dir, "cdk.json")
+	switch {
+	case r.Repo.Has(cdk):
+		return contextSetting(r, cdk, name)
+	case r.Repo.Has(path.Join(dir, "Pulumi.yaml")):
+		return stackSettings(r, dir, name)
+	}
+	return nil
 }
 
 func contextSetting(r reader.Reader, file, name string) []*tree.Node {
@@ -73,44 +78,3 @@ func stageFiles(r reader.Reader, from, name string) (documents []*tree.Node) {
 	return documents
 }
 
-// grantingCalls do nothing but let in what they are given.
-const grantingCalls = "*principal *.grant* *permission *policystatement *iammember *iambinding *iam_member *iam_binding " +
-	"*peeringconnection"
-
-// takeGrantees reads the variables whose values a program lets in. Any other use of one is read where it stands.
-func takeGrantees(r reader.Reader, program *code.Program) {
-	granted, inCall := table.Words{}, map[*tree.Node]bool{}
-	for _, call := range program.Calls {
-		isGrant := table.MatchAny(grantingCalls, call.Name)
-		for scalar := range call.Node.Scalars() {
-			inCall[scalar] = true
-		}
-		for _, argument := range call.Node.Children {
-			isAboutResource := table.MatchAny("project bucket resources", strings.ToLower(argument.Key))
-			if isGrant && !isAboutResource {
-				noteWords(granted, argument)
-			}
-		}
-		for grantees := range call.Node.All("**/principal", "**/principals") {
-			noteWords(granted, grantees)
-		}
-	}
-	if len(granted) == 0 {
-		return
-	}
-	for variable := range program.Tree.Scalars() {
-		if !inCall[variable] && granted.Has(variable.Text) {
-			walkApart(asLetIn(r), variable)
-		}
-	}
-}
-
-// noteWords adds a node's texts, and the accounts and projects that stand inside them.
-func noteWords(words table.Words, node *tree.Node) {
-	for scalar := range node.Scalars() {
-		words[scalar.Text] = ""
-		for word := range strings.FieldsFuncSeq(scalar.Text, func(c rune) bool { return strings.ContainsRune(`:/@."`, c) }) {
-			words[word] = ""
-		}
-	}
-}

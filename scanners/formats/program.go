@@ -35,8 +35,8 @@ type framework struct {
 
 func (f *framework) read(r reader.Reader) error { return f.readWith(r, nil) }
 
-// readWith takes the values of names that the file does not define.
-func (f *framework) readWith(r reader.Reader, property func(name string) string) error {
+// evaluate takes the values of names that the file does not define.
+func (f *framework) evaluate(r reader.Reader, property func(name string) string) (*code.Program, error) {
 	source := code.Source{
 		Language:  cmp.Or(f.language, code.LanguageOf(rendered(r.Path))),
 		Path:      r.Path,
@@ -55,7 +55,11 @@ func (f *framework) readWith(r reader.Reader, property func(name string) string)
 		source.Setting = func(name string) []*tree.Node { return f.setting(r, name) }
 		source.Data = func(from, name string) []*tree.Node { return stageFiles(r, from, name) }
 	}
-	program, err := code.Read(source)
+	return code.Read(source)
+}
+
+func (f *framework) readWith(r reader.Reader, property func(name string) string) error {
+	program, err := f.evaluate(r, property)
 	if err != nil {
 		return err
 	}
