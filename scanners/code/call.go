@@ -121,6 +121,8 @@ func (e *evaluator) construct(class *value, c *invocation) {
 	*home = before
 	if home != e {
 		moveToLine(made, c.line)
+	} else {
+		constructor.result = unknown() // so that it is not read once more, without arguments
 	}
 	e.into.Children = append(e.into.Children, made.Children...)
 }

@@ -97,6 +97,8 @@ var cases = []struct {
 	{"a pattern's default", JavaScript, "const { A = 'x' } = process.env", "A=x"},
 	{"a parameter hides a constant", JavaScript, "const d = 'x'; class S { constructor(d: string) { f({ a: d + '.y' }) } }",
 		"d=x | f/a=?.y"},
+	{"a class is read with its object's arguments", JavaScript,
+		"class S { constructor(p) { f({ a: p.on ? 'x' : 'y' }) } }\nnew S({ on: true })", "f/a=x | S/on=true"},
 	{"a local function", JavaScript, "function h(s) { if (s === 'a') return 'x'; return 'y' }\nconst a = h('b')",
 		"a=y | h=x | h=y"},
 	{"a stack with its options", JavaScript, "import { S } from './stack'; new S(app, 'id', { stage: 'a' })",
@@ -201,6 +203,18 @@ func TestAnOutsizedProgramFailsWithItsReason(t *testing.T) {
 		if _, err := Read(source(JavaScript, text)); !errors.Is(err, want) {
 			t.Errorf("%.20q: got %v, want %v", text, err, want)
 		}
+	}
+}
+
+func TestTheCacheKeepsFilesUntilItIsFull(t *testing.T) {
+	var cache Cache
+	isKept := func(text string) bool {
+		first, _ := cache.parse(Python, text)
+		second, _ := cache.parse(Python, text)
+		return first == second
+	}
+	if !isKept("a = 1") || isKept(strings.Repeat(" ", maxCached)) || !isKept("a = 1") {
+		t.Error("want the first file kept, and not the one past the bound")
 	}
 }
 

@@ -128,7 +128,7 @@ func takeServed(r reader.Reader, address string, line int) {
 // importModule finds the file of a module that is the repository's own.
 func importModule(r reader.Reader, from, module string) (file, text string) {
 	for _, candidate := range moduleFiles(from, module) {
-		if r.Repo.Has(candidate) && candidate != from {
+		if r.Repo.Has(candidate) && candidate != from && code.LanguageOf(candidate) != code.None {
 			return candidate, r.Include(candidate)
 		}
 	}
