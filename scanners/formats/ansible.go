@@ -2,14 +2,12 @@ package formats
 
 import (
 	"path"
-	"strconv"
 	"strings"
 
 	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
 	"trustmap/scanners/tree"
-	"trustmap/scanners/vars"
 )
 
 func isAnsible(r reader.Reader) bool {
@@ -48,8 +46,7 @@ func ansibleParser(r reader.Reader) parser {
 
 // readAnsible reads a playbook, a list of tasks, an inventory or variables.
 func readAnsible(r reader.Reader, document *tree.Node) {
-	r.Vars = r.Vars.Inner()
-	r.Vars.Lookup = ansibleLookup(r)
+	r = withLookup(r, ansibleLookup(r))
 	r.Vars = r.Vars.Inner()
 	switch {
 	case document.Kind == tree.List:
@@ -61,10 +58,14 @@ func readAnsible(r reader.Reader, document *tree.Node) {
 	case table.Match("*/defaults/*", "/"+r.Path):
 		r.Walk(withoutOverridden(r, document))
 	default:
-		defineNested(r.Vars, document)
-		r.Walk(document, mentions("galaxy_info"))
+		markServed(r, document, servedByRoles)
+		withVariables(r, document).Walk(document, mentions("galaxy_info"))
 	}
 }
+
+// servedByRoles are the variables in which the common roles of Ansible Galaxy and of Trellis take a site's names.
+const servedByRoles = "nginx_vhosts/server_name apache_vhosts/servername apache_vhosts/serveralias certbot_certs/domains " +
+	"certbot_domains letsencrypt_domains wordpress_sites/*/site_hosts/*"
 
 // ansibleModules says what the arguments of a module are, by its name without the collection's.
 var ansibleModules = map[string]rule{
@@ -93,19 +94,17 @@ const (
 
 // readTasks reads plays, blocks and tasks, which nest in the same way.
 func readTasks(r reader.Reader, tasks *tree.Node) {
+	facts := mapNode("")
+	r = withVariables(r, facts)
 	for _, task := range tasks.Items() {
 		if saysFalse(task.String("when")) {
 			continue
 		}
-		inTask := r
-		inTask.Vars = r.Vars.Inner()
-		defineNested(inTask.Vars, task.Get("vars"))
-		defineItems(inTask.Vars, task)
-		inTask = inTask.Beside(task)
+		inTask := withLookup(withVariables(r, task.Get("vars")), loopOf(task)).Beside(task)
 		for _, part := range task.Items() {
 			readTaskPart(inTask, part)
 			if strings.HasSuffix(part.Key, "set_fact") && task.Get("when") == nil {
-				defineNested(r.Vars, part)
+				facts.Children = append(facts.Children, part.Children...)
 			}
 		}
 	}
@@ -119,6 +118,8 @@ func readTaskPart(r reader.Reader, part *tree.Node) {
 		readTasks(r, part)
 	case table.MatchAny(downloadModules, module):
 		r.AtMost(finding.Fetches).Walk(part.Under(module))
+	case module == "command" && part.Kind == tree.Scalar: // one command, however many lines it takes
+		r.Shell(tree.Leaf("", joinedLines(part.Text), part.Line))
 	case module == "cloudflare_dns" && makesSomething(module, part):
 		takeCloudflareRecord(r, part)
 	case makesSomething(module, part):
@@ -159,20 +160,7 @@ func takeCloudflareRecord(r reader.Reader, arguments *tree.Node) {
 	}
 }
 
-// maxItems is how many rounds of a task's loop are read.
-const maxItems = 32
-
-// defineItems makes each round of a task's loop one arm of item.
-func defineItems(scope *vars.Scope, task *tree.Node) {
-	round := 0
-	for item := range task.All("loop", "with_items") {
-		round++
-		if round > maxItems {
-			return
-		}
-		arm := vars.Choice{Group: "item", Arm: strconv.Itoa(round)}
-		for name, text := range flattened(item, "item") {
-			scope.Add(name, arm, vars.Value{Text: text})
-		}
-	}
+// joinedLines ends each line but the last with one backslash.
+func joinedLines(command string) string {
+	return strings.NewReplacer("\\\n", "\\\n", "\n", " \\\n").Replace(strings.TrimSpace(command))
 }

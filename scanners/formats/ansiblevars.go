@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -56,7 +55,8 @@ func groupPlace(above, group string) place {
 // setting is one value of a variable.
 type setting struct {
 	*place
-	file, text string
+	file  string
+	value *tree.Node
 }
 
 // ansibleSettings lists the values of each variable in the repository.
@@ -66,8 +66,8 @@ func ansibleSettings(repo *reader.Repo) map[string][]setting {
 		settings := map[string][]setting{}
 		for _, file := range files {
 			p, _ := placeOf(file)
-			for name, text := range flattened(firstOf(sharedYAML(repo, file)), "") {
-				settings[name] = append(settings[name], setting{&p, file, text})
+			for _, variable := range firstOf(sharedYAML(repo, file)).Items() {
+				settings[variable.Key] = append(settings[variable.Key], setting{&p, file, variable})
 			}
 		}
 		return settings
@@ -93,8 +93,17 @@ func ansibleLookup(r reader.Reader) vars.Lookup {
 		func(p place) bool { return p.role == here.role },
 	}
 	settings := sync.OnceValue(func() map[string][]setting { return ansibleSettings(r.Repo) })
+	inLoops := loopsInTemplate(r, here.role)
 	return remembering(func(name string) []vars.Value {
-		named := settings()[name]
+		values := inLoops(name)
+		if len(values) > 0 {
+			return values
+		}
+		variable, _ := cutVariable(name)
+		named := settings()[variable]
+		if name == "inventory_hostname" {
+			named = onlyHosts(r.Repo)
+		}
 		for _, fits := range ranks {
 			var found []setting
 			for _, s := range named {
@@ -104,7 +113,7 @@ func ansibleLookup(r reader.Reader) vars.Lookup {
 				}
 			}
 			if len(found) > 0 {
-				return armsOf(r, found)
+				return armsOf(r, found, name)
 			}
 		}
 		return nil
@@ -125,19 +134,21 @@ func remembering(lookup vars.Lookup) vars.Lookup {
 }
 
 // armsOf keeps apart the values of different inventories and groups, which never meet on one host.
-func armsOf(r reader.Reader, settings []setting) []vars.Value {
+func armsOf(r reader.Reader, settings []setting, name string) []vars.Value {
 	isByGroup := slices.ContainsFunc(settings, func(s setting) bool { return s.group != "" })
+	variable, below, _ := strings.Cut(name, ".")
 	var values []vars.Value
 	for _, s := range settings {
 		inFile(r, s.file).Input()
-		value := vars.Value{Text: s.text}
-		if s.inventory != "" {
-			value.When = append(value.When, vars.Choice{Group: "inventory", Arm: s.inventory})
+		for _, value := range valuesAt(s.value, variable, below) {
+			if s.inventory != "" {
+				value.When = append(value.When, vars.Choice{Group: "inventory", Arm: s.inventory})
+			}
+			if isByGroup {
+				value.When = append(value.When, vars.Choice{Group: "group", Arm: s.group})
+			}
+			values = append(values, value)
 		}
-		if isByGroup {
-			value.When = append(value.When, vars.Choice{Group: "group", Arm: s.group})
-		}
-		values = append(values, value)
 	}
 	return values
 }
@@ -152,37 +163,4 @@ func withoutOverridden(r reader.Reader, defaults *tree.Node) *tree.Node {
 		}
 	}
 	return kept
-}
-
-// maxVariableDepth is how many keys a variable's name may have, as in app.database.host.
-const maxVariableDepth = 4
-
-// flattened yields the scalars in maps, each under its keys joined by dots.
-func flattened(node *tree.Node, name string) iter.Seq2[string, string] {
-	return func(yield func(string, string) bool) { flatten(node, name, maxVariableDepth, yield) }
-}
-
-func flatten(node *tree.Node, name string, depth int, yield func(name, text string) bool) bool {
-	switch {
-	case node == nil || node.Kind == tree.List || depth < 0:
-		return true
-	case node.Kind == tree.Scalar:
-		return yield(name, node.Text)
-	}
-	for _, child := range node.Children {
-		inner := child.Key
-		if name != "" {
-			inner = name + "." + inner
-		}
-		if !flatten(child, inner, depth-1, yield) {
-			return false
-		}
-	}
-	return true
-}
-
-func defineNested(scope *vars.Scope, variables *tree.Node) {
-	for name, text := range flattened(variables, "") {
-		scope.SetText(name, text)
-	}
 }

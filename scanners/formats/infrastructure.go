@@ -44,7 +44,9 @@ func readInfrastructure(r reader.Reader) error {
 	return nil
 }
 
-func usesInfrastructure(text string) bool { return containsAny(text, "cdk", "CDK", "ulumi", "sst.", "sst/", "$app.") }
+func usesInfrastructure(text string) bool {
+	return containsAny(text, "cdk", "CDK", "ulumi", "sst.", "sst/", "$app.")
+}
 
 // construct says what some options of a constructor or a function are.
 type construct struct {

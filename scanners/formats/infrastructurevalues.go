@@ -77,4 +77,3 @@ func stageFiles(r reader.Reader, from, name string) (documents []*tree.Node) {
 	}
 	return documents
 }
-

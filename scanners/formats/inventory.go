@@ -1,7 +1,11 @@
 package formats
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,6 +24,8 @@ func readInventory(r reader.Reader) error {
 		return readScript(r)
 	case ok && usesAnsible(r.Repo):
 		readAnsible(r, groups)
+	case ok && reader.Base(r.Path) == "inventory": // of playbooks that are not known for Ansible's
+		readAnsible(r.AtMost(finding.Uses), groups)
 	case strings.HasSuffix(r.Path, ".ini"):
 		r.Format = "INI"
 		return readINI(r)
@@ -27,6 +33,63 @@ func readInventory(r reader.Reader) error {
 		return readAnsibleVariables(r)
 	}
 	return nil
+}
+
+// onlyHosts gives inventory_hostname its values where there is one machine, or one for each environment. With more, it
+// is not known on which of them a role runs.
+func onlyHosts(repo *reader.Repo) []setting {
+	return reader.Once(repo, "Ansible's only hosts", func() []setting {
+		hosts, taken := inventoryHosts(repo), map[finding.Environment]bool{}
+		for _, host := range hosts {
+			env := finding.EnvironmentIn(host.file).Then(finding.EnvironmentIn(host.group))
+			if taken[env] || env == "" && len(hosts) > 1 {
+				return nil
+			}
+			taken[env] = true
+		}
+		return slices.DeleteFunc(hosts, func(host setting) bool { return isMadeUp(host.file, host.group) })
+	})
+}
+
+// inventoryHosts lists each host once, in the group that names its environment if it has one.
+func inventoryHosts(repo *reader.Repo) []setting {
+	byName := map[string]setting{}
+	for _, file := range repo.Below(".") {
+		for group := range inventoryIn(repo, file).All("**") {
+			for _, host := range group.Get("hosts").Items() {
+				p := groupPlace(path.Dir(file), "")
+				if finding.EnvironmentIn(group.Key) != "" {
+					p.group = group.Key
+				}
+				if _, isListed := byName[host.Key]; !isListed || p.group != "" {
+					byName[host.Key] = setting{&p, file, tree.Leaf("", host.Key, 0)}
+				}
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(byName), func(a, b setting) int { return cmp.Compare(a.value.Text, b.value.Text) })
+}
+
+func inventoryIn(repo *reader.Repo, file string) *tree.Node {
+	dir, name := path.Split(strings.TrimSuffix(strings.TrimSuffix(file, ".yml"), ".yaml"))
+	if !mayBeInventory("/"+dir, name) || isVariablesFolder("/"+dir) || repo.Purpose(file) != finding.Configuration {
+		return nil
+	}
+	if dir+name != file {
+		return firstOf(sharedYAML(repo, file))
+	}
+	text, _ := repo.Read(file) // a fault is reported where the file is read for itself
+	if len(text) > maxShort || callsShell(text) {
+		return nil
+	}
+	groups, _ := parseInventory(text)
+	return groups
+}
+
+// isMadeUp recognises the machines on a developer's computer.
+func isMadeUp(file, group string) bool {
+	env := finding.EnvironmentIn(file).Then(finding.EnvironmentIn(group))
+	return env == finding.Local || strings.Contains(strings.ToLower(file+group), "vagrant")
 }
 
 // parseInventory gives an inventory in INI the shape of one in YAML. It fails on any other text, such as /etc/hosts.
@@ -95,14 +158,13 @@ func isYAMLInventory(r reader.Reader, document *tree.Node) bool {
 // readGroup reads the hosts that a team deploys to.
 func readGroup(r reader.Reader, group *tree.Node) {
 	r = r.In(group.Key)
-	if r.Env == finding.Local || strings.Contains(strings.ToLower(r.Path+group.Key), "vagrant") { // the names are made up
+	if r.Env == finding.Local || isMadeUp(r.Path, group.Key) {
 		r = r.AtMost(finding.Uses)
 	}
 	if reader.PartyOf(group.Key) == finding.OtherParty {
 		r = asOtherParty(r)
 	}
-	r.Vars = r.Vars.Inner()
-	defineNested(r.Vars, group.Get("vars"))
+	r = withVariables(r, group.Get("vars"))
 	r.Walk(group.Get("vars"))
 	for _, host := range group.Get("hosts").Items() {
 		readHost(r, host)

@@ -95,7 +95,7 @@ func standIn(action string) string {
 
 func variableIn(action string) string {
 	value, filters, _ := strings.Cut(strings.Trim(action, "-=~{ \t\n"), "|")
-	name := strings.TrimLeft(withoutCall(strings.TrimSpace(value)), "$.")
+	name := withoutSubscripts(strings.TrimLeft(withoutCall(strings.TrimSpace(value)), "$."))
 	isFromEnvironment := table.MatchAny("lookup(*env'*,*) lookup(*env\"*,*)", name)
 	if isFromEnvironment {
 		name = "environ." + strings.Trim(name[strings.IndexByte(name, ',')+1:], ` '")`)
@@ -106,9 +106,12 @@ func variableIn(action string) string {
 	fallback := ""
 	for filter := range strings.SplitSeq(filters, "|") {
 		filter = strings.TrimSpace(filter)
-		if argument, ok := strings.CutPrefix(filter, "default"); ok {
-			fallback = literalIn(argument)
-		} else if filter != "" && !table.MatchAny("quote squote lower trim toString string required* mandatory", filter) {
+		switch {
+		case strings.HasPrefix(filter, "default"):
+			fallback = literalIn(filter[len("default"):])
+		case makesList(filter):
+			name += "." + Each
+		case filter != "" && !table.MatchAny(harmlessFilters, filter):
 			return ""
 		}
 	}
@@ -117,6 +120,23 @@ func variableIn(action string) string {
 		return name
 	}
 	return name + ":-" + fallback
+}
+
+// harmlessFilters leave a name, or the items of a collection, as they are.
+const harmlessFilters = "quote squote lower trim toString string required* mandatory list sort unique dict2items"
+
+// makesList recognises Jinja's join with spaces or commas, between which each item stands by itself.
+func makesList(filter string) bool {
+	separator, isJoin := strings.CutPrefix(filter, "join(")
+	return isJoin && strings.ContainsAny(separator, ", ") && strings.Trim(separator, `'", )`) == ""
+}
+
+// withoutSubscripts spells site['name'] as site.name.
+func withoutSubscripts(name string) string {
+	if !table.MatchAny(`*['*']* *["*"]*`, name) {
+		return name
+	}
+	return strings.NewReplacer(`['`, ".", `["`, ".", `']`, "", `"]`, "").Replace(name)
 }
 
 // withoutCall returns the variable in `quote .Values.x`, `required "why" .Values.x` and `tpl .Values.x .`.
