@@ -44,7 +44,8 @@ func (a arm) sharesSubject(b arm) bool {
 }
 
 func (a arm) namesStage() bool {
-	return a.subject == stageFile || table.MatchAny("*stage *env *environment *stagename *envname", strings.ToLower(a.subject))
+	name := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(a.subject), "name"), "_")
+	return a.subject == stageFile || table.MatchAny("*stage *env *environment *stack", name)
 }
 
 // inArms leaves out the texts that cannot hold in the arms that are being read.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"trustmap/internal/table"
-	"trustmap/scanners/tree"
 )
 
 // invocation is a call with its arguments worked out.
@@ -69,10 +68,12 @@ func (e *evaluator) call(x *expression, s *scope) *value {
 	}
 	var named []*expression
 	for _, argument := range x.parts[1:] {
-		switch argument.form {
-		case pairForm:
+		switch {
+		case e.isSelf(argument): // a construct's scope, whose fields are no options
+			c.arguments = append(c.arguments, unknown())
+		case argument.form == pairForm:
 			named = append(named, argument)
-		case spreadForm:
+		case argument.form == spreadForm:
 			c.arguments = append(c.arguments, e.collect([]*expression{argument}, s))
 		default:
 			c.arguments = append(c.arguments, e.evaluate(argument, s))
@@ -83,6 +84,9 @@ func (e *evaluator) call(x *expression, s *scope) *value {
 		return unknown()
 	}
 	if result, ok := e.environmentDefault(c); ok {
+		return result
+	}
+	if result, ok := e.callMethod(c); ok {
 		return result
 	}
 	if callee.function != nil {
@@ -97,52 +101,6 @@ func (e *evaluator) call(x *expression, s *scope) *value {
 	return e.record(c)
 }
 
-// takesOptions recognises new Stack(scope, id, options), as CDK and Pulumi write it, and Component(name, {options}).
-func takesOptions(call *expression) bool {
-	return len(call.parts) > 3 || call.last().form == collectionForm
-}
-
-// construct reads a class's constructor with the call's arguments, which is how a stack learns its stage and domain.
-// What another file's class does is reported on the line of the call.
-func (e *evaluator) construct(class *value, c *invocation) {
-	constructor, arguments := class.get("constructor").function, c.arguments
-	if e.Language == Python {
-		constructor, arguments = class.get("__init__").function, append([]*value{unknown()}, arguments...)
-	}
-	if constructor == nil || e.isImported() || e.applying >= maxApplying {
-		return
-	}
-	home, made := constructor.evaluator, &tree.Node{}
-	before := *home
-	home.program, home.when, home.into = e.program, e.when, made
-	e.applying++
-	e.apply(constructor, arguments, c.named)
-	e.applying--
-	*home = before
-	if home != e {
-		moveToLine(made, c.line)
-	} else {
-		constructor.result = unknown() // so that it is not read once more, without arguments
-	}
-	e.into.Children = append(e.into.Children, made.Children...)
-}
-
-func moveToLine(node *tree.Node, line int) {
-	node.Line = line
-	for _, child := range node.Children {
-		moveToLine(child, line)
-	}
-}
-
-// isImportedClass saves reading the file of each class that a program makes an object of.
-func (e *evaluator) isImportedClass(x *expression, s *scope) bool {
-	if x.form != nameForm || x.text == "" || x.text[0] < 'A' || x.text[0] > 'Z' || x.text == strings.ToUpper(x.text) {
-		return false
-	}
-	v := e.find(s, x.text)
-	return v != nil && v.later != nil && v.how == imported
-}
-
 // maxApplying bounds the calls within calls that are followed, since each level multiplies the work.
 const maxApplying = 4
 
@@ -152,8 +110,11 @@ func (e *evaluator) applyCall(function *closure, c *invocation) *value {
 	}
 	e.applying++
 	defer func() { e.applying-- }()
-	if function.evaluator != e { // what it does with its options is not reported, so they are
+	if function.evaluator != e { // what it does with its options may not be reported, so they are
 		e.record(c)
+		if e.Setting != nil { // infrastructure is also built by functions
+			return e.applyHere(function, c)
+		}
 	}
 	result, _ := e.apply(function, c.arguments, c.named)
 	for i := 1; e.Language == Nix && i < len(c.arguments) && result.function != nil; i++ {

@@ -138,13 +138,6 @@ func (e *evaluator) apply(function *closure, arguments []*value, named *value) (
 	return result, inner
 }
 
-// class returns a class as the map of its constants and methods.
-func (e *evaluator) class(body *expression, s *scope) *value {
-	inner := s.inner()
-	e.evaluate(body, inner)
-	return e.asMap(inner, false)
-}
-
 func (e *evaluator) asMap(s *scope, withImports bool) *value {
 	all := collection()
 	for _, v := range s.order {

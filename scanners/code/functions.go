@@ -134,7 +134,9 @@ func (p *parser) startsBody() bool {
 func (p *parser) functionOf(parameters []token, body *expression) *expression {
 	var parts []*expression
 	for _, parameter := range splitAtCommas(parameters) {
-		parts = append(parts, p.variable(parameter))
+		if p.language != Python || !parameter[0].isAny("self cls") { // which no call passes
+			parts = append(parts, p.variable(parameter))
+		}
 	}
 	return p.node(functionForm, "", append(parts, body)...)
 }

@@ -49,7 +49,7 @@ func (e *evaluator) module(name string) *value {
 	e.modules[path] = unknown() // for files that import each other
 	source := e.Source
 	source.Path, source.Text = path, content
-	source.Prelude, source.Property, source.Option, source.Setting = "", nil, nil, nil
+	source.Prelude, source.Property, source.Option = "", nil, nil
 	other := &evaluator{Source: source, work: e.work, into: new(tree.Node)}
 	if file, err := other.run(); err == nil {
 		e.modules[path] = e.withoutLines(other.asMap(file, e.Language == Python || isIndex(file)))

@@ -117,8 +117,12 @@ func (e *evaluator) resultOf(function *closure) *value {
 
 // record reports the call of an unknown function, and returns its unknown result.
 func (e *evaluator) record(c *invocation) *value {
-	if e.isImported() || len(c.path) == 0 {
+	if len(c.path) == 0 {
 		return unknown()
+	}
+	result := &value{fields: e.attributes(c)}
+	if e.isImported() {
+		return result
 	}
 	node := &tree.Node{Kind: tree.Map, Line: c.line}
 	call := &Call{Name: c.name, Node: node, Environment: environmentOf(e.when)}
@@ -135,7 +139,8 @@ func (e *evaluator) record(c *invocation) *value {
 	if len(call.Node.Children) > 0 {
 		e.report(c.path[0], node)
 	}
-	return &value{calls: []*Call{call}}
+	result.calls = []*Call{call}
+	return result
 }
 
 // recordArgument takes a map as the call's options, and a function as its block.

@@ -1,26 +1,64 @@
 package code
 
 import (
-	"slices"
 	"strings"
 
 	"trustmap/internal/table"
 	"trustmap/scanners/tree"
 )
 
-// projectSetting reads CDK's node.tryGetContext(name) and Pulumi's new Config().require(name).
+// What Source.Setting is asked for, besides the names of settings.
+const (
+	StackName   = "the stack"
+	ProjectName = "the project"
+	EachStage   = "each stage" // the entries of the context that are named after a stage
+)
+
+// namespace marks the object that Pulumi's Config makes. No field of a program has this name.
+const namespace = " namespace"
+
+// projectSetting reads CDK's node.tryGetContext(name), and Pulumi's getStack() and new Config().require(name).
 func (e *evaluator) projectSetting(c *invocation) (*value, bool) {
 	if e.Setting == nil {
 		return nil, false
 	}
+	name, isNamed := c.argument(0).certain()
 	isContext := table.MatchAny("trygetcontext try_get_context getcontext get_context", c.method())
-	isConfig := slices.ContainsFunc(c.receiver.calls, isProjectConfig) && table.MatchAny("get* require*", c.method())
-	name, ok := c.argument(0).certain()
-	if !ok || !isContext && !isConfig {
+	switch {
+	case table.MatchAny("config pulumi.config config.new", c.name) && !c.lastArgument().isCollection && !c.named.isMap():
+		return configOf(c), true
+	case table.MatchAny("*getstack pulumi.get_stack get_stack ctx.stack", c.name) && len(c.arguments) == 0:
+		return e.setting(StackName, c.line)
+	case table.MatchAny("pulumi.getproject pulumi.get_project ctx.project", c.name):
+		return e.setting(ProjectName, c.line)
+	case isContext && isNamed:
+		return e.setting(name, c.line)
+	case isContext && len(c.arguments) == 1 && armOf(c.syntax.parts[1]).namesStage():
+		stages := e.valueOf(&tree.Node{Kind: tree.Map, Children: e.Setting(EachStage)}, c.line)
+		return e.member(stages, c.argument(0), c.syntax.parts[1]), true
+	}
+	prefix, isConfig := c.receiver.get(namespace).only()
+	if !isNamed || !isConfig || !table.MatchAny("get* require*", c.method()) {
 		return nil, false
 	}
+	return e.setting(prefix+name, c.line)
+}
+
+// configOf keeps what a Config's names start with, which is nothing for the project's own.
+func configOf(c *invocation) *value {
+	prefix, isKnown := c.lastArgument().only()
+	switch {
+	case !isKnown && len(c.arguments) > 0:
+		return unknown()
+	case prefix != "":
+		prefix += ":"
+	}
+	return &value{fields: []field{{namespace, literal(prefix, c.line), c.line}}}
+}
+
+func (e *evaluator) setting(name string, line int) (*value, bool) {
 	settings := e.Setting(name)
-	return e.passedThrough(name, e.asDefault(e.oneOf(settings, "stack", c.line))), len(settings) > 0
+	return e.passedThrough(name, e.asDefault(e.oneOf(settings, stageFile, line))), len(settings) > 0
 }
 
 // oneOf returns the value that is each of the settings where the subject equals its key.
@@ -61,12 +99,6 @@ func (e *evaluator) filePath(c *invocation) *value {
 		return c.argument(0)
 	}
 	return e.interleave(e.collect(x.parts[1:], c.scope), literal("/", c.line), c.line)
-}
-
-// isProjectConfig leaves out the settings of another namespace, as in new Config("aws").
-func isProjectConfig(call *Call) bool {
-	return table.MatchAny("config pulumi.config config.new", call.Name) && call.Node.String("1") == "" &&
-		(call.Name == "config.new" || call.Node.Get("0") == nil)
 }
 
 func (e *evaluator) valueOf(node *tree.Node, line int) *value {

@@ -1,7 +1,9 @@
 package formats
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -9,6 +11,7 @@ import (
 	"trustmap/scanners/code"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
+	"trustmap/scanners/terraform"
 	"trustmap/scanners/tree"
 )
 
@@ -23,7 +26,9 @@ var infrastructure = &framework{
 	more: func(r reader.Reader, program *code.Program) {
 		takeGrantees(r, program)
 		for _, call := range program.Calls {
-			readConstruct(r.In(string(call.Environment)).In(call.Node.String("stage")), call.Name, call.Node)
+			inStage := r.In(string(call.Environment)).In(call.Node.String("stage"))
+			readAliasRecord(inStage, call)
+			readConstruct(inStage, call.Name, call.Node)
 		}
 	},
 }
@@ -72,6 +77,9 @@ var constructs = []construct{
 	// A zone can be looked up only in the account that the program deploys with.
 	{"*hostedzone.fromlookup *hostedzone.from*attributes", declares("domainName domain_name zoneName zone_name", reader.Host)},
 	{"*route53.getzone* *cloudflare.getzone*", declares("name", reader.Host)},
+	{"*cloudfront.distribution", declares("aliases "+servedOptions, reader.Host)},
+	{"*.managedsslcertificate", declares("managed/domains", reader.Host)},
+	{"*cloudrun.domainmapping", declares("name", reader.Host)},
 	{"*aws.provider *.awsprovider", declares("allowedAccountIds allowed_account_ids assumeRole/roleArn", reader.AWSAccount)},
 	{"*gcp.provider *.googleprovider", declares("project", reader.GCPProject)},
 	{"*.accountprincipal *.arnprincipal", uses("0", reader.AWSAccount)},
@@ -101,6 +109,9 @@ func readConstruct(r reader.Reader, name string, options *tree.Node) {
 		}
 	}
 	switch {
+	case table.MatchAny("*route53.record *.route53record *cloudflare.record *cloudflare.dnsrecord *dns.recordset", name):
+		readRecords(r, options.Get("name"), options)
+		r.Mark(options, reader.Anything, finding.Uses)
 	case table.MatchAny(notServing, name):
 		r.Mark(options, reader.Anything, finding.Uses)
 	case strings.HasPrefix(name, ".sst."):
@@ -109,6 +120,32 @@ func readConstruct(r reader.Reader, name string, options *tree.Node) {
 		r.Apply(options, declares("project", reader.GCPProject))
 	default:
 		markServed(r, options, servedOptions)
+	}
+}
+
+// readAliasRecord reads CDK's records, whose names lie in the zone that they are given.
+func readAliasRecord(r reader.Reader, call *code.Call) {
+	if !table.MatchAny("*.arecord *.aaaarecord *.cnamerecord", "."+call.Name) {
+		return
+	}
+	record := mapNode("", tree.Leaf("value", call.Node.String("domainName")+call.Node.String("domain_name"), 0))
+	for _, zone := range call.Parts {
+		if !strings.Contains(strings.ReplaceAll(zone.Name, "_", ""), "hostedzone") {
+			continue
+		}
+		r = withTraits(r, "."+zone.Name, zone.Node)
+		names := slices.Collect(zone.Node.All("zoneName", "zone_name", "domainName", "domain_name"))
+		if len(names) == 1 { // with more, it is not known which goes with which label
+			record.Children = append(record.Children, names[0].Under("zone"))
+		}
+	}
+	readRecords(r, cmp.Or(call.Node.Get("recordName"), call.Node.Get("record_name")), record)
+}
+
+// readRecords reads a record with each name that it can have.
+func readRecords(r reader.Reader, names, options *tree.Node) {
+	for name := range names.Scalars() {
+		terraform.ReadRecord(r.In(name.Key), overlaid(options, mapNode("", name.Under("name"))))
 	}
 }
 
