@@ -3,9 +3,10 @@ package secret
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
+
+	"trustmap/internal/table"
 )
 
 // note stands where a credential was.
@@ -25,10 +26,11 @@ var issued = pattern(`(^|[^a-z0-9])(?:gh[pousr]_[a-z0-9]{16,}|github_pat_\w{20,}
 	`pypi-age[\w-]{20,}|hv[sb]\.[\w-]{24,}|dckr_pat_[\w-]{16,}|hf_[a-z0-9]{30,}|do[opr]_v1_[a-f0-9]{32,}|` +
 	`sg\.[\w-]{22}\.[\w-]{30,}|eyj[\w-]{10,}\.eyj[\w-]{10,}\.[\w-]*)`)
 
-// issuerMarks are parts of those prefixes. Most texts hold none, and are spared the expression.
-var issuerMarks = []string{
-	"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_", "glpat-", "gldt-", "glrt-", "glptt-", "npm_", "xox", "sk-", "k_live",
-	"k_test", "akia", "asia", "aiza", "pypi-age", "hvs.", "hvb.", "hf_", "_v1_", "sg.", "eyj",
+// issuerMarks holds how those prefixes start, by their first letters. Most texts have no word that starts so, and are
+// spared the expression.
+var issuerMarks = [256]string{
+	'a': "akia* asia* aiza*", 'd': "dckr_* do*_v1_*", 'e': "eyj*", 'g': "gh*_* github_pat_* gl*t-*", 'h': "hvs.* hvb.* hf_*",
+	'n': "npm_*", 'p': "pypi-age*", 'r': "rk_*", 's': "sk-* sk_* sg.*", 'x': "xox*",
 }
 
 // placed matches what is a credential because of where it stands.
@@ -60,8 +62,18 @@ func InName(name string) bool {
 }
 
 func hasIssuerMark(text string) bool {
-	text = strings.ToLower(text)
-	return slices.ContainsFunc(issuerMarks, func(mark string) bool { return strings.Contains(text, mark) })
+	const longestMark, lowerCase = len("github_pat_"), 0x20
+	inWord := false
+	for i := range len(text) {
+		if !inWord && issuerMarks[text[i]|lowerCase] != "" {
+			start := strings.ToLower(text[i:min(i+longestMark, len(text))])
+			if table.MatchAny(issuerMarks[start[0]], start) {
+				return true
+			}
+		}
+		inWord = table.IsAlphanumeric(text[i])
+	}
+	return false
 }
 
 // In reports whether a sentence holds a credential.

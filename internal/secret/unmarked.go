@@ -99,13 +99,19 @@ func holdsUUID(name string) bool {
 
 // IsUUID reports whether a text is a UUID, in either letter case.
 func IsUUID(text string) bool {
-	zeroed := func(c rune) rune {
-		if strings.ContainsRune("123456789abcdefABCDEF", c) {
-			return '0'
-		}
-		return c
+	if len(text) != len(uuidShape) {
+		return false
 	}
-	return len(text) == len(uuidShape) && text[8] == '-' && strings.Map(zeroed, text) == uuidShape
+	for i := range len(text) {
+		fits := text[i] == '-'
+		if uuidShape[i] == '0' {
+			fits = strings.IndexByte("0123456789abcdefABCDEF", text[i]) >= 0
+		}
+		if !fits {
+			return false
+		}
+	}
+	return true
 }
 
 // irregularity counts the places at which a text stops reading like words.
