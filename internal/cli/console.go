@@ -2,12 +2,14 @@ package cli
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"trustmap/internal/cli/screen"
 )
@@ -60,14 +62,18 @@ func (c *console) print(line string) {
 	_, _ = c.out.WriteString(line + "\n")
 }
 
+// json prints a report as it is encoded, since that of a large repository runs to megabytes.
 func (c *console) json(value any) error {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(value)
-	_, _ = c.out.WriteString(screen.SafeJSON(text.String()))
-	return err
+	options := json.JoinOptions(jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false), jsontext.WithIndent("  "))
+	return json.MarshalEncode(jsontext.NewEncoder(safeJSON{c.out}, options), value)
+}
+
+// safeJSON takes whole tokens. A failed write shows when out is flushed.
+type safeJSON struct{ out *bufio.Writer }
+
+func (w safeJSON) Write(tokens []byte) (int, error) {
+	_, _ = w.out.WriteString(screen.SafeJSON(string(tokens)))
+	return len(tokens), nil
 }
 
 func (c *console) warn(format string, args ...any) {
