@@ -30,7 +30,7 @@ var (
 
 // isAbout reports whether a file tells of the repository itself, and so of who is behind it.
 func isAbout(file string) bool {
-	dir, name := path.Dir(file), reader.Base(file)
+	dir, name := reader.Dir(file), reader.Base(file)
 	if !aboutFolders.Has(dir) {
 		return false
 	}

@@ -15,9 +15,8 @@ import (
 type job struct {
 	format  *formats.Format
 	file    string
-	out     reader.Output
+	out     *reader.Output // nil until the job is done
 	senders []string // the domains from which the file sends mail
-	isDone  bool
 }
 
 // limit bounds a whole scan, since many files that each keep their own bounds can still be too much together.
@@ -50,10 +49,12 @@ func run(repo *reader.Repo, jobs []job, most limit) {
 	left := newRoom(most)
 	for i := range jobs {
 		j := &jobs[i]
-		left.take(j.out.Findings)
+		if j.out != nil {
+			left.take(j.out.Findings)
+		}
 		if left.isOverfull() {
 			j.giveUp(errScanFull)
-		} else if !j.isDone {
+		} else if j.out == nil {
 			j.giveUp(errScanSlow)
 		}
 	}
@@ -92,7 +93,6 @@ func (q *queue) next(done *job) *job {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	if done != nil {
-		done.isDone = true
 		q.room.take(done.out.Findings)
 	}
 	if len(q.jobs) == 0 || q.room.isOverfull() || time.Now().After(q.deadline) {
@@ -104,7 +104,7 @@ func (q *queue) next(done *job) *job {
 }
 
 func (j *job) giveUp(reason error) {
-	j.out = reader.Output{Skipped: []finding.Skipped{{File: j.file, Reason: reason.Error()}}}
+	j.out = &reader.Output{Skipped: []finding.Skipped{{File: j.file, Reason: reason.Error()}}}
 	j.senders = nil
 }
 
@@ -113,12 +113,13 @@ var largeFile sync.Mutex
 
 // guarded turns a panic in one file's parser into a skipped file.
 func (j *job) guarded(repo *reader.Repo, format string, read func(reader.Reader)) {
-	r := reader.New(repo, &j.out, format, j.file)
+	j.out = &reader.Output{}
+	r := reader.New(repo, j.out, format, j.file)
 	defer func() {
 		if recover() != nil { // the panic's value may quote the file
 			r.Skip(errCrashed)
 		}
-		j.out.Close()
+		j.out = j.out.Closed()
 	}()
 	read(r)
 }

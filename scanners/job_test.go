@@ -18,7 +18,7 @@ func reasonsUnder(t *testing.T, most limit) (reasons []string) {
 		names = append(names, fmt.Sprintf("%d.yml", i))
 		files[names[i]] = fmt.Sprintf("urls: [https://a%d.acme.com, https://b%[1]d.acme.com]\n", i)
 	}
-	jobs := plan(names)
+	jobs := planOf(names)
 	run(reader.NewRepo(scratch.Repository(t, files), target.Address{}, names), jobs, most)
 	for _, j := range jobs {
 		reason := fmt.Sprint(len(j.out.Findings), " findings")

@@ -10,21 +10,40 @@ import (
 	"trustmap/scanners/reader"
 )
 
-func isWanted(file string) bool {
-	return formats.MayBeImported(file) || formats.Of(file) != nil || finding.FactsOf("file:"+reader.Base(file)) != nil
+// planner keeps the format of each file that the walk asks about, since the walk runs on all cores.
+type planner struct {
+	mutex   sync.Mutex
+	formats map[string]*formats.Format
 }
 
-// plan gives each file that has a format a job. The jobs must start in order: later ones wait for earlier ones.
-func plan(files []string) []job {
-	jobs := make([]job, 0, len(files))
+func newPlanner() *planner { return &planner{formats: map[string]*formats.Format{}} }
+
+// wants reports whether a file has a format, or can be of use to one.
+func (p *planner) wants(file string) bool {
+	format := formats.Of(file)
+	if format == nil {
+		return formats.MayBeImported(file) || finding.FactsOf("file:"+reader.Base(file)) != nil || isAbout(file)
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.formats[file] = format
+	return true
+}
+
+// plan gives each wanted file that has a format a job. The jobs must start in order: later ones wait for earlier ones.
+func (p *planner) plan(files []string) []job {
+	jobs := make([]job, 0, len(p.formats))
 	projects, folders := formats.ProjectsAmong(files), map[string]bool{}
 	for _, file := range files {
-		format := projects.FormatOf(file)
-		if format == nil || format.Folder && folders[path.Dir(file)] {
+		format := p.formats[file]
+		if format == nil {
+			format = projects.FormatOf(file)
+		}
+		if format == nil || format.Folder && folders[reader.Dir(file)] {
 			continue
 		}
 		if format.Folder {
-			folders[path.Dir(file)] = true
+			folders[reader.Dir(file)] = true
 		}
 		jobs = append(jobs, job{format: format, file: file})
 	}
@@ -38,7 +57,7 @@ func callersFirst(jobs []job, folders map[string]bool) []job {
 	nested := &round{earlier: roots}
 	modules := &round{earlier: nested}
 	for _, j := range jobs {
-		dir := path.Dir(j.file)
+		dir := reader.Dir(j.file)
 		switch {
 		case !j.format.Folder:
 			roots.jobs = append(roots.jobs, j)

@@ -10,6 +10,11 @@ import (
 	"trustmap/scanners/target"
 )
 
+func planOf(files []string) []job {
+	p := newPlanner()
+	return p.plan(slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !p.wants(file) }))
+}
+
 func TestAFolderIsReadOnItsOwnOnlyIfNoEarlierOneCallsIt(t *testing.T) {
 	call := func(source string) string { return `module "m" { source = "` + source + `" }` }
 	texts := map[string]string{
@@ -21,7 +26,7 @@ func TestAFolderIsReadOnItsOwnOnlyIfNoEarlierOneCallsIt(t *testing.T) {
 	}
 	scratch.Home(t)
 	files := slices.Sorted(maps.Keys(texts))
-	jobs := plan(files)
+	jobs := planOf(files)
 	run(reader.NewRepo(scratch.Repository(t, texts), target.Address{}, files), jobs, scanLimit)
 	var read []string
 	for _, j := range jobs {

@@ -38,12 +38,10 @@ func Identify(repository *git.Repository) *finding.Scan {
 // Scan reads a repository.
 func Scan(repository *git.Repository) *finding.Scan {
 	result := Identify(repository)
-	files, unreadable := repository.Files(git.Filter{
-		Folder: isRead,
-		File:   func(file string) bool { return isWanted(file) || isAbout(file) },
-	})
+	planner := newPlanner()
+	files, unreadable := repository.Files(git.Filter{Folder: isRead, File: planner.wants})
 	repo := reader.NewRepo(repository.Root, result.Origin(), files)
-	jobs := plan(files)
+	jobs := planner.plan(files)
 	run(repo, jobs, scanLimit)
 	readAbout(repo, result)
 	result.Skipped = append(result.Skipped, unreadable...)
@@ -68,7 +66,7 @@ func collect(result *finding.Scan, jobs []job) {
 	}
 	result.Findings = make([]finding.Finding, 0, count)
 	for i := range jobs {
-		out := &jobs[i].out
+		out := jobs[i].out
 		// A module that is called has been read with its callers' arguments, which replace its defaults.
 		if !jobs[i].format.Folder || !called[path.Dir(jobs[i].file)] {
 			result.Findings = append(result.Findings, out.Findings...)
@@ -79,7 +77,7 @@ func collect(result *finding.Scan, jobs []job) {
 		result.Skipped = append(result.Skipped, out.Skipped...)
 		result.Inputs = append(result.Inputs, out.Inputs...)
 		result.Manifests = append(result.Manifests, out.Manifests...)
-		*out = reader.Output{}
+		jobs[i].out = nil
 	}
 	result.Findings = settleClouds(result.Findings)
 	tidy(result)

@@ -164,18 +164,16 @@ func ProjectsAmong(files []string) Projects {
 	return projects
 }
 
-// FormatOf is Of, and also knows the source code of the projects.
+// FormatOf returns the format of a project's source code, or nil. It is for the files to which Of gives none.
 func (p Projects) FormatOf(file string) *Format {
-	format := Of(file)
+	isInfrastructure, isDNS := isBelow(p.infrastructure, file), isBelow(p.dns, file) && path.Ext(file) == ".js"
 	switch {
-	case format != nil || !isSourceCode(file) || table.MatchAny(notSettings, path.Base(file)):
-		return format
-	case isBelow(p.infrastructure, file):
+	case !isInfrastructure && !isDNS, !isSourceCode(file), table.MatchAny(notSettings, path.Base(file)):
+		return nil
+	case isInfrastructure:
 		return &infrastructureCode
-	case isBelow(p.dns, file) && path.Ext(file) == ".js":
-		return &Format{Name: "dnscontrol", Read: readZoneFile, Unless: isSampleCode}
 	}
-	return nil
+	return &Format{Name: "dnscontrol", Read: readZoneFile, Unless: isSampleCode}
 }
 
 func isBelow(folders table.Words, file string) bool {

@@ -5,6 +5,7 @@ package reader
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"trustmap/scanners/finding"
@@ -95,8 +96,18 @@ func (r Reader) Load() bool {
 	return err == nil
 }
 
-// Close lets go of what only the reading needed.
-func (out *Output) Close() { out.seen, out.marks, out.shell = nil, nil, shell.Parser{} }
+// nothing is the output of most jobs. They share it, since all outputs are kept until the last job is done.
+var nothing Output
+
+// Closed returns the output without what only the reading needed. It must not be changed.
+func (out *Output) Closed() *Output {
+	if len(out.Findings)+len(out.Spaces)+len(out.Facts)+len(out.Skipped)+len(out.Manifests)+len(out.Inputs)+len(out.Called) == 0 {
+		return &nothing
+	}
+	out.Findings = slices.Clone(out.Findings) // without the room for more
+	out.seen, out.marks, out.shell = nil, nil, shell.Parser{}
+	return out
+}
 
 // Skip lists the file as one that could not be read.
 func (r Reader) Skip(reason error) {
@@ -189,6 +200,7 @@ func (r Reader) Found(t target.Target, role finding.Role, line int) {
 	if r.Out.seen == nil {
 		r.Out.seen = map[finding.Finding]bool{}
 	}
+	f.Name = strings.Clone(f.Name) // so that the file's text is not kept with it
 	r.Out.seen[f] = true
 	r.Out.Findings = append(r.Out.Findings, f)
 	if len(r.Out.Findings) == maxFindings {

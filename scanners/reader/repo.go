@@ -28,7 +28,7 @@ type Repo struct {
 func NewRepo(root string, remote target.Address, files []string) *Repo {
 	repo := &Repo{Root: root, Remote: remote, files: files, folders: map[string]*folder{}}
 	for _, file := range files {
-		in := repo.describe(path.Dir(file))
+		in := repo.describe(Dir(file))
 		in.files = append(in.files, file)
 	}
 	return repo
@@ -87,6 +87,15 @@ func Once[T any](repo *Repo, key string, build func() T) T {
 		result, _ = repo.shared.LoadOrStore(key, sync.OnceValue(build))
 	}
 	return result.(func() T)()
+}
+
+// Dir is path.Dir for a path that is clean already, as the walk's are.
+func Dir(file string) string {
+	slash := strings.LastIndexByte(file, '/')
+	if slash < 0 {
+		return "."
+	}
+	return file[:slash]
 }
 
 // Base is a file's name in lower case.
