@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/urfave/cli/v2"
@@ -26,6 +27,7 @@ import (
 type survey struct {
 	propose.Team
 	opened      map[string]*git.Repository // by path; also those that were not picked
+	authors     map[string]func() []string // by path; each reads a repository's history once
 	choice      writer.Choice
 	memory      *state.State    // nil where the run must not depend on this machine
 	listed      []target.Target // the orgs of the config file
@@ -34,7 +36,10 @@ type survey struct {
 }
 
 func emptySurvey() *survey {
-	return &survey{opened: map[string]*git.Repository{}, choice: writer.Choice{Checkouts: map[string]writer.Checkout{}}}
+	return &survey{
+		opened: map[string]*git.Repository{}, authors: map[string]func() []string{},
+		choice: writer.Choice{Checkouts: map[string]writer.Checkout{}},
+	}
 }
 
 func (s *survey) roots() []string { return slices.Sorted(maps.Keys(s.opened)) }
@@ -155,6 +160,7 @@ func (s *survey) hasCloneOf(org target.Target) bool {
 func (s *survey) add(repository *git.Repository, clone propose.Clone) {
 	clone.Scan = scanners.Identify(repository)
 	s.opened[clone.Scan.Path] = repository
+	s.authors[clone.Scan.Path] = sync.OnceValue(repository.AuthorDomains)
 	s.Add(&clone)
 }
 
@@ -177,6 +183,9 @@ func (s *survey) scan() {
 	for _, clone := range s.Clones {
 		group.Go(func() error {
 			clone.Scan = scanners.Scan(s.opened[clone.Scan.Path])
+			if s.memory != nil {
+				go s.authorsOf(clone.Scan.Path) // on a core that is idle by now, since the judge asks more often than not
+			}
 			if dir, err := settings.ConfigDir(); s.transcripts && err == nil {
 				scanners.AddTranscripts(clone.Scan, dir)
 			}
@@ -193,19 +202,21 @@ func (s *survey) scan() {
 	}
 }
 
+// authorsOf gives none for a path out of which the scan has taken a token.
+func (s *survey) authorsOf(path string) []string {
+	if read, ok := s.authors[path]; ok {
+		return read()
+	}
+	return nil
+}
+
 // judge turns the findings into a proposal, with what this machine remembers and what its clones' histories show.
 func (s *survey) judge() *propose.Proposal {
 	team := s.Team
 	if s.memory != nil {
 		team.Answers = slices.Clip(team.Answers)
 		writer.Recall(s.memory, &team)
-		team.Authors = func(path string) []string {
-			repository := s.opened[path]
-			if repository != nil {
-				return repository.AuthorDomains()
-			}
-			return nil
-		}
+		team.Authors = s.authorsOf
 	}
 	proposal := team.Judge()
 	for _, org := range s.listed {
