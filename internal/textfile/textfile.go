@@ -23,6 +23,7 @@ const MaxSize = 16 << 20
 var (
 	ErrTooLarge   = errors.New("larger than 16 MiB")
 	ErrNotRegular = errors.New("not a regular file")
+	ErrEncrypted  = errors.New("encrypted with git-crypt")
 )
 
 // Bytes returns a regular file's content.
@@ -61,6 +62,9 @@ func Read(path string) (string, error) {
 	content, err := Bytes(path)
 	if err != nil {
 		return "", err
+	}
+	if bytes.HasPrefix(content, []byte("\x00GITCRYPT")) {
+		return "", ErrEncrypted
 	}
 	return decode(content)
 }

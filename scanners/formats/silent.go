@@ -16,13 +16,15 @@ func withoutSilentKinds(text string) string {
 	if !strings.Contains(text, "apiVersion:") {
 		return text
 	}
-	documents, isChanged := strings.Split(text, "\n---"), false
-	for i, document := range documents {
+	var documents []string
+	isChanged := false
+	for document := range strings.SplitSeq(text, "\n---") {
 		_, rest, _ := strings.Cut(document, "\nkind:")
 		kind := table.Before(rest, "\n")
 		if silentKinds.Has(strings.Trim(kind, ` "'`)) {
-			documents[i], isChanged = emptyLines(document), true
+			document, isChanged = emptyLines(document), true
 		}
+		documents = append(documents, document)
 	}
 	if !isChanged {
 		return text

@@ -81,15 +81,10 @@ func New(repo *Repo, out *Output, format, path string) Reader {
 	}
 }
 
-var errEncrypted = errors.New("encrypted with git-crypt")
-
 // Load reads the file's text. If it cannot, it lists the file as skipped and returns false.
 func (r Reader) Load() bool {
 	var err error
 	r.Text, err = r.Repo.Read(r.Path)
-	if strings.HasPrefix(r.Text, "\x00GITCRYPT") {
-		err = errEncrypted
-	}
 	if err != nil {
 		r.Skip(err)
 	}
