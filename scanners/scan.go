@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"trustmap/internal/memory"
 	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/git"
@@ -35,11 +36,17 @@ func Identify(repository *git.Repository) *finding.Scan {
 	return result
 }
 
+// manyFiles is the size from which a scan takes tens of megabytes.
+const manyFiles = 80
+
 // Scan reads a repository.
 func Scan(repository *git.Repository) *finding.Scan {
 	result := Identify(repository)
 	planner := newPlanner()
 	files, unreadable := repository.Files(git.Filter{Folder: isRead, File: planner.wants})
+	if len(planner.formats) >= manyFiles {
+		memory.ExpectMuch()
+	}
 	repo := reader.NewRepo(repository.Root, result.Origin(), files)
 	jobs := planner.plan(files)
 	run(repo, jobs, scanLimit)

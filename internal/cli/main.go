@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 
 	"trustmap/internal/cli/screen"
+	"trustmap/internal/memory"
 	"trustmap/writer"
 	"trustmap/writer/settings"
 	"trustmap/writer/state"
@@ -40,7 +41,7 @@ func withHint(err error, hint string) error { return &failure{err, exitFailed, h
 
 // Main runs a command line and returns the exit code.
 func Main(args []string) int {
-	collectLate()
+	memory.CollectLate()
 	c := newConsole()
 	app := newApp(c)
 	args, err := flagsFirst(app, args)

@@ -46,14 +46,14 @@ func look(ctx *cli.Context, paths []string, needsOrgs bool) (*survey, *propose.P
 			return nil, nil, err
 		}
 	}
-	s.memory = memory(ctx)
+	s.memory = stateOrEmpty(ctx)
 	s.scan()
 	return s, s.judge(), nil
 }
 
-// memory returns the state, or an empty one if it is unfit: a look at a repository must work all the same, and the
+// stateOrEmpty returns the state, or an empty one if it is unfit: a look at a repository must work all the same, and the
 // commands that need the state report its fault.
-func memory(ctx *cli.Context) *state.State {
+func stateOrEmpty(ctx *cli.Context) *state.State {
 	store, err := writer.Open(ctx.String("settings"))
 	if err != nil {
 		return state.New()

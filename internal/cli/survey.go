@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/sync/errgroup"
@@ -164,6 +165,8 @@ func (s *survey) add(repository *git.Repository, clone propose.Clone) {
 	s.Add(&clone)
 }
 
+const longScan = 5 * time.Millisecond
+
 // scan reads the repositories, and shows progress on a terminal if that takes a while.
 func (s *survey) scan() {
 	var done atomic.Int64
@@ -182,10 +185,13 @@ func (s *survey) scan() {
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 4))
 	for _, clone := range s.Clones {
 		group.Go(func() error {
-			clone.Scan = scanners.Scan(s.opened[clone.Scan.Path])
+			path := clone.Scan.Path
 			if s.memory != nil {
-				go s.authorsOf(clone.Scan.Path) // on a core that is idle by now, since the judge asks more often than not
+				// The judge asks for the authors more often than not. They are read beside a long scan, or after a short one.
+				history := time.AfterFunc(longScan, func() { s.authorsOf(path) })
+				defer history.Reset(0)
 			}
+			clone.Scan = scanners.Scan(s.opened[path])
 			if dir, err := settings.ConfigDir(); s.transcripts && err == nil {
 				scanners.AddTranscripts(clone.Scan, dir)
 			}

@@ -1,4 +1,5 @@
-package cli
+// Package memory tunes Go's heap for a program that is over in a moment.
+package memory
 
 import (
 	"runtime"
@@ -9,9 +10,9 @@ import (
 // freeToUse is how much memory a run may take before garbage is collected at all.
 const freeToUse = 56 << 20
 
-// collectLate trades memory for time. Parsers make much short-lived garbage, and most runs are over before they have made
+// CollectLate trades memory for time. Parsers make much short-lived garbage, and most runs are over before they have made
 // enough to be worth collecting. A run that keeps more gets half as much again after each collection.
-func collectLate() {
+func CollectLate() {
 	debug.SetGCPercent(-1)
 	limitTo(freeToUse)
 }
