@@ -41,6 +41,7 @@ func run(repo *reader.Repo, jobs []job, most limit) {
 		workers.Go(func() {
 			for j := q.next(nil); j != nil; j = q.next(j) {
 				j.guarded(repo, j.format.Name, j.read)
+				runtime.Gosched() // or a collection, which has no core of its own, drags on and slows every job
 			}
 		})
 	}

@@ -7,8 +7,12 @@ import (
 	"runtime/metrics"
 )
 
-// freeToUse is how much memory a run may take before garbage is collected at all.
-const freeToUse = 56 << 20
+const (
+	// freeToUse is how much memory a run may take before garbage is collected at all.
+	freeToUse = 56 << 20
+	// overhead is the runtime's own, which its limit counts too.
+	overhead = 12 << 20
+)
 
 // CollectLate trades memory for time. Parsers make much short-lived garbage, and most runs are over before they have made
 // enough to be worth collecting. A run that keeps more gets half as much again after each collection.
@@ -22,9 +26,10 @@ func limitTo(bytes int64) {
 	runtime.AddCleanup(new(*int), afterCollection, 0)
 }
 
-func afterCollection(int) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	const overhead = 12 << 20 // the runtime's own, which the limit counts too
-	limitTo(max(freeToUse, int64(live[0].Value.Uint64())*3/2+overhead))
+func afterCollection(int) { limitTo(max(freeToUse, measured("/gc/heap/live:bytes")*3/2+overhead)) }
+
+func measured(metric string) int64 {
+	sample := []metrics.Sample{{Name: metric}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
 }

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -58,21 +57,23 @@ func (r *Repo) Read(file string) (string, error) {
 	if !r.Has(file) {
 		return "", fs.ErrNotExist
 	}
-	text, err := textfile.Read(filepath.Join(r.Root, file))
+	text, err := textfile.Read(r.pathOf(file))
 	return text, textfile.Cause(err)
 }
+
+func (r *Repo) pathOf(file string) string { return r.Root + "/" + file }
 
 // FirstLine returns the start of a file's first line, without reading the rest.
 func (r *Repo) FirstLine(file string) string {
 	if !r.Has(file) {
 		return ""
 	}
-	return textfile.FirstLine(filepath.Join(r.Root, file))
+	return textfile.FirstLine(r.pathOf(file))
 }
 
 // Size returns a file's length in bytes, or 0 if it cannot be told.
 func (r *Repo) Size(file string) int64 {
-	info, err := os.Stat(filepath.Join(r.Root, file))
+	info, err := os.Stat(r.pathOf(file))
 	if err != nil {
 		return 0
 	}

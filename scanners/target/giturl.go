@@ -104,7 +104,11 @@ func newAddress(org Target, parts []string) Address {
 }
 
 // FromGit reads a git URL, npm's github:org/name, or a host and path as Go and Terraform write them.
-func FromGit(text string) Address {
+func FromGit(text string) Address { return knownGitAddresses(text) }
+
+var knownGitAddresses = table.Memo(fromGit)
+
+func fromGit(text string) Address {
 	text = strings.TrimPrefix(text, "git::")
 	prefix, rest, hasColon := strings.Cut(text, ":")
 	switch {

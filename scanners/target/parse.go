@@ -14,12 +14,14 @@ var ErrNotATarget = errors.New("not a host, URL, subnet, org, bucket, registry o
 // Parse reads a target as a person types it: its name, a URL, a git address or an image reference. Every target's
 // name reads as that target.
 func Parse(text string) (Target, error) {
-	t := parse(strings.TrimSpace(text))
+	t := knownTargets(strings.TrimSpace(text))
 	if !t.Valid() {
 		return Target{}, ErrNotATarget
 	}
 	return t, nil
 }
+
+var knownTargets = table.Memo(parse)
 
 func parse(text string) Target {
 	if strings.ContainsAny(text, " \t\r\n,") {

@@ -25,7 +25,20 @@ func Safe(text string) string {
 
 // SafeJSON returns JSON with the same values, in which nothing can drive a terminal or reorder a line.
 func SafeJSON(text string) string {
+	if isPlainLines(text) {
+		return text
+	}
 	return escaped(text, func(r rune) bool { return r != '\n' && isUnsafe(r) }, escapeAsJSON)
+}
+
+// isPlainLines is the quick test that nearly all of a report's megabytes pass.
+func isPlainLines(text string) bool {
+	for _, c := range []byte(text) {
+		if c > '~' || c < ' ' && c != '\n' {
+			return false
+		}
+	}
+	return true
 }
 
 func escapeAsJSON(r rune) string {
