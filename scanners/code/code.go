@@ -46,6 +46,8 @@ type Program struct {
 	Calls []*Call
 	// Arguments lists the strings in the tree that such functions take by position. Only a rule can say what they mean.
 	Arguments []*tree.Node
+	// Compared lists the strings that a setting is tested for, each under the setting's name.
+	Compared []*tree.Node
 }
 
 // Call is a call of a function that is not known.
@@ -70,7 +72,7 @@ var (
 // Read works out what a file states.
 func Read(source Source) (*Program, error) {
 	program := &Program{Tree: &tree.Node{Kind: tree.Map, Line: 1}}
-	e := &evaluator{Source: source, program: program, into: program.Tree, work: &work{modules: map[string]*value{}}}
+	e := &evaluator{Source: source, isFirst: true, program: program, into: program.Tree, work: &work{modules: map[string]*value{}}}
 	file, err := e.run()
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 type evaluator struct {
 	Source
 	*work
+	isFirst bool // it is the file that was asked for
 	program *Program
 	into    *tree.Node // where variables and calls are reported
 	when    []arm      // the arms that are being read
@@ -208,7 +209,10 @@ func (e *evaluator) operate(x *expression, s *scope) *value {
 	}
 	right := e.evaluate(x.last(), s)
 	switch x.text {
+	case "in":
+		e.noteComparison(x.last(), x.parts[0], "*S") // in a list, and not within a string
 	case "==", "!=":
+		e.noteComparison(x.parts[0], x.last(), "*")
 		a, knowsA := left.certain()
 		b, knowsB := right.certain()
 		return truthValue((a == b) == (x.text == "=="), knowsA && knowsB)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"trustmap/internal/table"
 	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 )
@@ -113,6 +114,21 @@ func (e *evaluator) resultOf(function *closure) *value {
 		function.result.isPlaced = true
 	}
 	return function.result
+}
+
+// noteComparison notes the literal in ENV["BUCKET"] == "x", if the setting's name fits a pattern.
+func (e *evaluator) noteComparison(setting, compared *expression, pattern string) {
+	if setting.form == callForm {
+		setting = setting.last()
+	}
+	if setting.form == memberForm {
+		setting = setting.last()
+	}
+	isSetting := table.IsName(setting.text) && setting.text == strings.ToUpper(setting.text)
+	isHere := e.isFirst && !e.isImported()
+	if isHere && isSetting && table.Match(pattern, setting.text) && compared.form == stringForm {
+		e.program.Compared = append(e.program.Compared, tree.Leaf(setting.text, compared.text, compared.line))
+	}
 }
 
 // record reports the call of an unknown function, and returns its unknown result.

@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"path"
 	"strings"
 
 	"trustmap/internal/table"
@@ -38,7 +37,7 @@ func readAnsibleVariables(r reader.Reader) error {
 }
 
 func ansibleParser(r reader.Reader) parser {
-	if holdsVariables(r.Repo, r.Path) {
+	if holdsVariables(r.Repo, r.Path) || mayBePlaybook(r.Repo, r.Path) && strings.Contains(r.Text, "hosts:") {
 		return sharedParser(r)
 	}
 	return parseYAML
@@ -92,6 +91,11 @@ const (
 	silentModules   = "name debug fail assert pause tags notify register"
 )
 
+const taskLists = "tasks pre_tasks post_tasks handlers block rescue always"
+
+// moduleOf returns a task's key without the name of a collection.
+func moduleOf(part *tree.Node) string { return part.Key[strings.LastIndexByte(part.Key, '.')+1:] }
+
 // readTasks reads plays, blocks and tasks, which nest in the same way.
 func readTasks(r reader.Reader, tasks *tree.Node) {
 	facts := mapNode("")
@@ -111,10 +115,10 @@ func readTasks(r reader.Reader, tasks *tree.Node) {
 }
 
 func readTaskPart(r reader.Reader, part *tree.Node) {
-	module := strings.TrimPrefix(path.Ext("."+part.Key), ".")
+	module := moduleOf(part)
 	switch {
 	case table.MatchAny(silentModules, module):
-	case table.MatchAny("tasks pre_tasks post_tasks handlers block rescue always", module):
+	case table.MatchAny(taskLists, module):
 		readTasks(r, part)
 	case table.MatchAny(downloadModules, module):
 		r.AtMost(finding.Fetches).Walk(part.Under(module))

@@ -2,13 +2,11 @@ package formats
 
 import (
 	"cmp"
-	"path"
 	"strconv"
 	"strings"
 
 	"trustmap/internal/table"
 	"trustmap/scanners/reader"
-	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 	"trustmap/scanners/vars"
 )
@@ -16,12 +14,13 @@ import (
 // maxItems is how many rounds of a loop are read.
 const maxItems = 32
 
-// withVariables returns a reader that also knows the variables in a map.
+// variablesIn returns the look-up of the variables in a map.
+func variablesIn(variables *tree.Node) vars.Lookup {
+	return func(name string) []vars.Value { return valuesAt(variables, "", name) }
+}
+
 func withVariables(r reader.Reader, variables *tree.Node) reader.Reader {
-	if variables == nil {
-		return r
-	}
-	return withLookup(r, func(name string) []vars.Value { return valuesAt(variables, "", name) })
+	return withLookup(r, variablesIn(variables))
 }
 
 func withLookup(r reader.Reader, lookup vars.Lookup) reader.Reader {
@@ -35,6 +34,8 @@ func valuesAt(node *tree.Node, start, rest string) []vars.Value {
 	step, after, _ := strings.Cut(rest, ".")
 	switch {
 	case node == nil || len(node.Children) > maxKeys:
+		return nil
+	case node.Kind == tree.Scalar && start == "": // a role's bare name
 		return nil
 	case node.Kind == tree.Scalar:
 		return valuesInText(node.Text, rest)
@@ -109,50 +110,4 @@ func loopOf(task *tree.Node) vars.Lookup {
 func cutVariable(name string) (variable, below string) {
 	variable = table.Before(name, ".")
 	return variable, name[len(variable):]
-}
-
-// loopsInTemplate returns the look-up of the variables of Jinja's loops, and of the item of the task that fills it in.
-func loopsInTemplate(r reader.Reader, role string) vars.Lookup {
-	lists := vars.Loops(r.Text)
-	return func(name string) []vars.Value {
-		variable, below := cutVariable(name)
-		list, isInLoop := lists[variable]
-		switch {
-		case isInLoop && (list == "" || ansibleSettings(r.Repo)[variable] != nil): // it means several things
-			return []vars.Value{{Text: target.Unknown}}
-		case isInLoop:
-			return []vars.Value{{Text: "${" + list + below + "}"}}
-		case variable != "item" || role == "":
-			return nil
-		}
-		filling, ok := templateLoops(r.Repo, role)[strings.TrimPrefix(r.Path, path.Join(role, "templates")+"/")]
-		if !ok {
-			return nil
-		}
-		inFile(r, filling.file).Input()
-		return filling.items(name)
-	}
-}
-
-type templateLoop struct {
-	file  string
-	items vars.Lookup
-}
-
-// templateLoops finds the loops in which a role fills in its templates.
-func templateLoops(repo *reader.Repo, role string) map[string]templateLoop {
-	return reader.Once(repo, "loops over the templates of "+role, func() map[string]templateLoop {
-		loops := map[string]templateLoop{}
-		for _, file := range repo.Below(path.Join(role, "tasks")) {
-			for _, document := range sharedYAML(repo, file) {
-				for task := range document.All("**") {
-					source := task.String("template", "src") + task.String("ansible.builtin.template", "src")
-					if source != "" && loopOf(task) != nil && !saysFalse(task.String("when")) {
-						loops[strings.TrimPrefix(source, "templates/")] = templateLoop{file, loopOf(task)}
-					}
-				}
-			}
-		}
-		return loops
-	})
 }

@@ -4,11 +4,11 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
+	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 	"trustmap/scanners/vars"
 )
@@ -82,42 +82,64 @@ func holdsVariables(repo *reader.Repo, file string) bool {
 	return ok && repo.Purpose(file) == finding.Configuration
 }
 
-// ansibleLookup follows Ansible's precedence: a role's variables, a group's, those of all, and last the role's defaults.
+// ansibleLookup follows Ansible's precedence: a loop's variable, a role's variables, those of the plays that run it, and
+// then what is set for hosts.
 func ansibleLookup(r reader.Reader) vars.Lookup {
 	here, _ := placeOf(r.Path)
-	ranks := []func(place) bool{
-		func(p place) bool { return p.role != "" && p.role == here.role && !p.isDefaults },
-		func(p place) bool { return here.group != "" && p.group == here.group },
-		func(p place) bool { return here.group != "" && p.role == "" && p.group == "" },
-		func(p place) bool { return p.role == "" },
-		func(p place) bool { return p.role == here.role },
-	}
-	settings := sync.OnceValue(func() map[string][]setting { return ansibleSettings(r.Repo) })
-	inLoops := loopsInTemplate(r, here.role)
+	lists, file := vars.Loops(r.Text), path.Base(r.Path)
+	isTemplate := strings.Contains("/"+r.Path, "/templates/") || strings.HasPrefix(path.Ext(file), ".j")
 	return remembering(func(name string) []vars.Value {
-		values := inLoops(name)
-		if len(values) > 0 {
-			return values
+		variable, below := cutVariable(name)
+		settings := ansibleSettings(r.Repo)[variable]
+		list, isInLoop := lists[variable]
+		forHosts := func() []vars.Value { return armsOf(r, here.winners(r.Repo, variable), name) }
+		switch {
+		case isInLoop && (list == "" || settings != nil): // it means several things
+			return []vars.Value{{Text: target.Unknown}}
+		case isInLoop:
+			return []vars.Value{{Text: "${" + list + below + "}"}}
+		case variable == "item" && isTemplate && callsInRole(r.Repo, here.role)[file] != nil:
+			return callsInRole(r.Repo, here.role).values(r, file, name, forHosts)
+		case isTemplate && !strings.Contains(here.role, "roles/"):
+			return callsInPlaybooks(r.Repo).values(r, file, name, forHosts)
+		case here.role == "" || slices.ContainsFunc(settings, here.isSetByRole):
+			return forHosts()
 		}
-		variable, _ := cutVariable(name)
-		named := settings()[variable]
-		if name == "inventory_hostname" {
-			named = onlyHosts(r.Repo)
-		}
-		for _, fits := range ranks {
-			var found []setting
-			for _, s := range named {
-				isElsewhere := here.inventory != "" && s.inventory != "" && s.inventory != here.inventory
-				if fits(*s.place) && !isElsewhere && len(found) < maxItems {
-					found = append(found, s)
-				}
-			}
-			if len(found) > 0 {
-				return armsOf(r, found, name)
-			}
-		}
-		return nil
+		return callsInPlaybooks(r.Repo).values(r, path.Base(here.role), name, forHosts)
 	})
+}
+
+func (p place) isSetByRole(s setting) bool { return s.role != "" && s.role == p.role && !s.isDefaults }
+
+// winners returns the first that there are of a role's variables, a group's, those of all, those in inventories, and
+// the role's defaults.
+func (p place) winners(repo *reader.Repo, variable string) []setting {
+	inFiles := ansibleSettings(repo)[variable]
+	for _, settings := range [][]setting{inFiles, inventorySettings(repo)[variable]} {
+		for _, fits := range []func(setting) bool{
+			p.isSetByRole,
+			func(s setting) bool { return p.group != "" && s.group == p.group },
+			func(s setting) bool { return p.group != "" && s.role == "" && s.group == "" },
+			func(s setting) bool { return s.role == "" },
+		} {
+			found := p.among(settings, fits)
+			if len(found) > 0 {
+				return found
+			}
+		}
+	}
+	return p.among(inFiles, func(s setting) bool { return s.role == p.role })
+}
+
+// among leaves out the settings of other inventories.
+func (p place) among(settings []setting, fits func(setting) bool) (found []setting) {
+	for _, s := range settings {
+		isElsewhere := p.inventory != "" && s.inventory != "" && s.inventory != p.inventory
+		if fits(s) && !isElsewhere && len(found) < maxItems {
+			found = append(found, s)
+		}
+	}
+	return found
 }
 
 // remembering asks a look-up once for each name. It is for one job.

@@ -15,7 +15,7 @@ import (
 	"trustmap/scanners/tree"
 )
 
-// infrastructure is CDK, CDK for Terraform, Pulumi and SST, in any of their languages.
+// infrastructure is CDK, CDK for Terraform, Pulumi, SST and troposphere, in any of their languages.
 var infrastructure = &framework{
 	rules: []rule{
 		declares("**/env/account **/Environment/account **/providers/aws/allowedAccountIds", reader.AWSAccount),
@@ -50,7 +50,7 @@ func readInfrastructure(r reader.Reader) error {
 }
 
 func usesInfrastructure(text string) bool {
-	return containsAny(text, "cdk", "CDK", "ulumi", "sst.", "sst/", "$app.")
+	return containsAny(text, "cdk", "CDK", "ulumi", "sst.", "sst/", "$app.", "troposphere")
 }
 
 // construct says what some options of a constructor or a function are.
@@ -71,7 +71,7 @@ var constructs = []construct{
 	{"*containerregistry.registry", declares("registryName registry_name name", reader.NameOn("azurecr.io"))},
 	{"*keyvault.vault *keyvault.keyvault", declares("vaultName vault_name name", reader.NameOn("vault.azure.net"))},
 	{"*.privatehostedzone *.privatednsnamespace", uses("zoneName zone_name name", reader.Host)},
-	{"*.hostedzone *.publichostedzone", declares("zoneName zone_name", reader.Zone)},
+	{"*.hostedzone *.publichostedzone", declares("zoneName zone_name name", reader.Zone)},
 	{"*route53.zone *.route53zone *cloudflare.zone", declares("name zone", reader.Zone)},
 	{"*dns.managedzone", declares("dnsName dns_name", reader.Zone)},
 	// A zone can be looked up only in the account that the program deploys with.

@@ -1,11 +1,7 @@
 package formats
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -33,57 +29,6 @@ func readInventory(r reader.Reader) error {
 		return readAnsibleVariables(r)
 	}
 	return nil
-}
-
-// onlyHosts gives inventory_hostname its values where there is one machine, or one for each environment. With more, it
-// is not known on which of them a role runs.
-func onlyHosts(repo *reader.Repo) []setting {
-	return reader.Once(repo, "Ansible's only hosts", func() []setting {
-		hosts, taken := inventoryHosts(repo), map[finding.Environment]bool{}
-		for _, host := range hosts {
-			env := finding.EnvironmentIn(host.file).Then(finding.EnvironmentIn(host.group))
-			if taken[env] || env == "" && len(hosts) > 1 {
-				return nil
-			}
-			taken[env] = true
-		}
-		return slices.DeleteFunc(hosts, func(host setting) bool { return isMadeUp(host.file, host.group) })
-	})
-}
-
-// inventoryHosts lists each host once, in the group that names its environment if it has one.
-func inventoryHosts(repo *reader.Repo) []setting {
-	byName := map[string]setting{}
-	for _, file := range repo.Below(".") {
-		for group := range inventoryIn(repo, file).All("**") {
-			for _, host := range group.Get("hosts").Items() {
-				p := groupPlace(path.Dir(file), "")
-				if finding.EnvironmentIn(group.Key) != "" {
-					p.group = group.Key
-				}
-				if _, isListed := byName[host.Key]; !isListed || p.group != "" {
-					byName[host.Key] = setting{&p, file, tree.Leaf("", host.Key, 0)}
-				}
-			}
-		}
-	}
-	return slices.SortedFunc(maps.Values(byName), func(a, b setting) int { return cmp.Compare(a.value.Text, b.value.Text) })
-}
-
-func inventoryIn(repo *reader.Repo, file string) *tree.Node {
-	dir, name := path.Split(strings.TrimSuffix(strings.TrimSuffix(file, ".yml"), ".yaml"))
-	if !mayBeInventory("/"+dir, name) || isVariablesFolder("/"+dir) || repo.Purpose(file) != finding.Configuration {
-		return nil
-	}
-	if dir+name != file {
-		return firstOf(sharedYAML(repo, file))
-	}
-	text, _ := repo.Read(file) // a fault is reported where the file is read for itself
-	if len(text) > maxShort || callsShell(text) {
-		return nil
-	}
-	groups, _ := parseInventory(text)
-	return groups
 }
 
 // isMadeUp recognises the machines on a developer's computer.

@@ -77,6 +77,9 @@ func (f *framework) readWith(r reader.Reader, property func(name string) string)
 		f.more(r, program)
 	}
 	r.Walk(program.Tree)
+	for _, value := range program.Compared {
+		r.AtMost(finding.Uses).Walk(value)
+	}
 	return nil
 }
 

@@ -1,5 +1,7 @@
 package formats
 
+import "trustmap/scanners/reader"
+
 // programFormats are the configuration of servers and of deployment tools, and code that is known by its name alone.
 var programFormats = []Format{
 	{Name: "Kamal", Paths: "config/deploy.yml config/deploy.*.yml", Read: readKamal},
@@ -9,6 +11,8 @@ var programFormats = []Format{
 	{Name: "fastlane", Paths: "fastfile appfile matchfile", Read: fastlane.read},
 	{Name: "Rake", Paths: "rakefile *.rake *.cap", Read: readRake},
 	{Name: "dbt", Paths: "profiles.yml profiles.yaml", Read: readDBTProfiles},
+	{Name: "Hiera", Paths: "data/*.yaml hieradata/*.yaml hiera/*.yaml", Read: readHiera},
+	{Name: "Salt", Paths: "top.sls", Read: func(reader.Reader) error { return nil }}, // names of states look like hosts
 	{Name: "Bazel", Paths: "*.bazelrc", Read: short(readLooseScript)},
 	{Name: "a DNS zone", Paths: "*.zone zones/db.* bind/db.*", Read: short(readZone)},
 	{Name: "a gemspec", Paths: "*.gemspec", Read: gemspec.read},
@@ -33,6 +37,7 @@ var codeFormats = map[string][]Format{
 		{Name: "Python settings", Paths: pythonSettings, Read: django.read},
 		{Name: "manifests in Python", Paths: pythonManifests, Read: readPythonManifests},
 		{Name: "a build script", Paths: buildScripts + " ./tasks.py", Read: buildScript.read},
+		{Name: infrastructureCode.Name, Paths: "*/*stack*.py cloudformation/*.py troposphere/*.py", Read: readInfrastructure},
 	},
 	".exs": {
 		{Name: "Mix", Paths: "*/mix.exs", Read: mix.read},
