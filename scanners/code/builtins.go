@@ -25,7 +25,8 @@ func (e *evaluator) wrapper(c *invocation) (*value, bool) {
 	subject, others := c.subject()
 	switch c.method() {
 	case "string", "str", "uri", "some", "freeze", "tostring", "to_s", "dup", "copy", "clone", "deepcopy", "interpolate",
-		"$interpolate", "output", "list", "tuple", "frozenset", "uniq", "compact", "sorted", "toarray", "tolist", "touri":
+		"$interpolate", "output", "list", "tuple", "frozenset", "uniq", "compact", "sorted", "toarray", "tolist", "touri",
+		"httpurl", "anyhttpurl", "anyurl", "asstring", "asurlstring":
 		return subject, len(others) == 0 && len(c.named.fields) == 0 && subject.function == nil
 	case "url", "parse": // new URL(x) and URI.parse(x), but not Gradle's url(x)
 		return subject, len(others) == 0 && (c.path[0] == "URL" || c.path[0] == "URI")
@@ -37,6 +38,8 @@ func (e *evaluator) wrapper(c *invocation) (*value, bool) {
 		return e.merged(false, list, c.named), true
 	case "default": // of a schema, as in z.string().default("x")
 		return e.asDefault(c.argument(0)), len(c.arguments) == 1
+	case "value", "urlvalue", "listvalue": // of django-configurations
+		return e.asDefault(e.either(c.argument(0), nil, c.named.get("default"), nil)), c.path[0] == "values"
 	case "field":
 		return e.asDefault(e.either(c.argument(0), nil, c.named.get("default"), nil)), e.Language == Python
 	}

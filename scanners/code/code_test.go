@@ -78,6 +78,7 @@ var cases = []struct {
 		"A/production=p | A=d | B/production=q | B=e | C/production=pq | C=de"},
 	{"a default is not used against a test", Python, "s = os.getenv('S', 'dev')\nif s == 'prod':\n  A = s + '.x'",
 		"s=dev | A/production=prod.x"},
+	{"typed settings", Python, "A = HttpUrl('a')\nB = values.URLValue('b')\nC = f.Value('c')", "f/Value/0=c | A=a | B=b"},
 	{"a class", Python, "class Prod(Base):\n    '''doc'''\n    A = 'x'\nB = Prod.A", "Prod/A=x | B=x"},
 	{"a star import", Python, "from .base import *\nA = 'a.' + ZONE\nHOSTS += ['b']", "A=a.acme.com | HOSTS=a | HOSTS=b"},
 	{"a member is replaced", Python, "D = {'db': {'HOST': 'a', 'N': 'n'}}\nD['db']['HOST'] = 'b'", "D/db/HOST=b | D/db/N=n"},

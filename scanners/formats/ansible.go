@@ -104,7 +104,7 @@ func readTasks(r reader.Reader, tasks *tree.Node) {
 		if saysFalse(task.String("when")) {
 			continue
 		}
-		inTask := withLookup(withVariables(r, task.Get("vars")), loopOf(task)).Beside(task)
+		inTask := withLookup(withVariables(r, task.Get("vars")), loopOf(r.Vars, task)).Beside(task)
 		for _, part := range task.Items() {
 			readTaskPart(inTask, part)
 			if strings.HasSuffix(part.Key, "set_fact") && task.Get("when") == nil {

@@ -14,17 +14,16 @@ import (
 	"trustmap/scanners/vars"
 )
 
-// ansibleCall is a place that runs a role or fills in a template, with the variables that are set around it.
+// ansibleCall is a place that runs a role or fills in a template, inside the blocks and the play around it.
 type ansibleCall struct {
-	file  string
-	scope *vars.Scope
+	file       string
+	task       *tree.Node
+	parameters *tree.Node // of a role
+	outer      *ansibleCall
 }
 
 // ansibleCalls lists them by the name of the role, or of the template's file.
-type ansibleCalls map[string][]ansibleCall
-
-// maxCalls is how many calls of one role or template are looked at.
-const maxCalls = 256
+type ansibleCalls map[string][]*ansibleCall
 
 func callsInPlaybooks(repo *reader.Repo) ansibleCalls {
 	isSource := func(file string) bool { return mayBePlaybook(repo, file) }
@@ -50,19 +49,19 @@ func callsIn(repo *reader.Repo, files []string) ansibleCalls {
 	for _, file := range files {
 		tasks := firstOf(sharedYAML(repo, file))
 		if tasks != nil && tasks.Kind == tree.List {
-			all.add(tasks, ansibleCall{file: file})
+			all.add(tasks, &ansibleCall{file: file})
 		}
 	}
 	return all
 }
 
 // add goes through plays, blocks and tasks.
-func (all ansibleCalls) add(tasks *tree.Node, outer ansibleCall) {
+func (all ansibleCalls) add(tasks *tree.Node, outer *ansibleCall) {
 	for _, task := range tasks.Items() {
 		if saysFalse(task.String("when")) {
 			continue
 		}
-		inner := outer.with(variablesIn(task.Get("vars"))).with(loopOf(task))
+		inner := &ansibleCall{file: outer.file, task: task, outer: outer}
 		for _, part := range task.Items() {
 			module := moduleOf(part)
 			switch {
@@ -78,19 +77,28 @@ func (all ansibleCalls) add(tasks *tree.Node, outer ansibleCall) {
 	}
 }
 
-func (all ansibleCalls) addRoles(roles *tree.Node, play ansibleCall) {
+func (all ansibleCalls) addRoles(roles *tree.Node, play *ansibleCall) {
 	for _, role := range roles.Items() {
 		name := path.Base(cmp.Or(role.Text, role.String("role"), role.String("name")))
 		if !saysFalse(role.String("when")) {
-			all[name] = append(all[name], play.with(variablesIn(role.Get("vars"))).with(variablesIn(role)))
+			all[name] = append(all[name], &ansibleCall{file: play.file, task: role, parameters: role, outer: play})
 		}
 	}
 }
 
-func (c ansibleCall) with(lookup vars.Lookup) ansibleCall {
-	c.scope = c.scope.Inner()
-	c.scope.Lookup = lookup
-	return c
+// given returns a variable's nearest values around the call.
+func (c *ansibleCall) given(work *vars.Scope, name string) []vars.Value {
+	for ; c != nil && !work.IsSpent(); c = c.outer {
+		work.Spend(1 + len(c.task.Items())/keysPerWork)
+		lookups := []vars.Lookup{variablesIn(work, c.parameters), loopOf(work, c.task), variablesIn(work, c.task.Get("vars"))}
+		for _, lookup := range lookups {
+			values := lookup(name)
+			if len(values) > 0 {
+				return values
+			}
+		}
+	}
+	return nil
 }
 
 // values makes each call one arm. The calls that do not set the variable have the values that hold otherwise.
@@ -102,8 +110,8 @@ func (all ansibleCalls) values(r reader.Reader, callee, name string, otherwise f
 		}
 	}
 	var others []int
-	for i, call := range all[callee][:min(len(all[callee]), maxCalls)] {
-		given := call.scope.Values(name)
+	for i, call := range all[callee] {
+		given := call.given(r.Vars, name)
 		if len(given) == 0 {
 			others = append(others, i)
 			continue

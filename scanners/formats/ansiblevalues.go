@@ -14,13 +14,16 @@ import (
 // maxItems is how many rounds of a loop are read.
 const maxItems = 32
 
+// keysPerWork is how many keys can be searched for one unit of the work that a file's variables may take.
+const keysPerWork = 32
+
 // variablesIn returns the look-up of the variables in a map.
-func variablesIn(variables *tree.Node) vars.Lookup {
-	return func(name string) []vars.Value { return valuesAt(variables, "", name) }
+func variablesIn(work *vars.Scope, variables *tree.Node) vars.Lookup {
+	return func(name string) []vars.Value { return valuesAt(work, variables, "", name) }
 }
 
 func withVariables(r reader.Reader, variables *tree.Node) reader.Reader {
-	return withLookup(r, variablesIn(variables))
+	return withLookup(r, variablesIn(r.Vars, variables))
 }
 
 func withLookup(r reader.Reader, lookup vars.Lookup) reader.Reader {
@@ -30,10 +33,14 @@ func withLookup(r reader.Reader, lookup vars.Lookup) reader.Reader {
 }
 
 // valuesAt follows the rest of a path from the node that its start has led to.
-func valuesAt(node *tree.Node, start, rest string) []vars.Value {
+func valuesAt(work *vars.Scope, node *tree.Node, start, rest string) []vars.Value {
+	if node == nil {
+		return nil
+	}
+	work.Spend(1 + len(node.Children)/keysPerWork)
 	step, after, _ := strings.Cut(rest, ".")
 	switch {
-	case node == nil || len(node.Children) > maxKeys:
+	case work.IsSpent():
 		return nil
 	case node.Kind == tree.Scalar && start == "": // a role's bare name
 		return nil
@@ -42,13 +49,13 @@ func valuesAt(node *tree.Node, start, rest string) []vars.Value {
 	case step == "":
 		return nil
 	case step == vars.Each:
-		return valuesOfItems(node, start+"."+step, after)
+		return valuesOfItems(work, node, start+"."+step, after)
 	}
 	child := node.Get(step)
 	if child == nil || child.Key != step {
 		return nil
 	}
-	return valuesAt(child, start+"."+step, after)
+	return valuesAt(work, child, start+"."+step, after)
 }
 
 // valuesInText goes on in the variable that a text stands for.
@@ -65,18 +72,19 @@ func valuesInText(text, rest string) []vars.Value {
 }
 
 // valuesOfItems makes each item one arm.
-func valuesOfItems(collection *tree.Node, start, rest string) (values []vars.Value) {
+func valuesOfItems(work *vars.Scope, collection *tree.Node, start, rest string) (values []vars.Value) {
 	if collection.Kind == tree.Map && rest == "" {
 		rest = "key"
 	}
 	for i, item := range upTo(maxItems, collection.Children) {
+		work.Spend(len(item.Children) / keysPerWork)
 		if isRemoved(item) || len(values) >= maxItems {
 			continue
 		}
 		if collection.Kind == tree.Map {
 			item = mapNode("", tree.Leaf("key", item.Key, 0), item.Under("value"))
 		}
-		for _, value := range valuesAt(item, start, rest) {
+		for _, value := range valuesAt(work, item, start, rest) {
 			value.When = append(value.When, vars.Choice{Group: start, Arm: strconv.Itoa(i)})
 			values = append(values, value)
 		}
@@ -88,22 +96,23 @@ func isRemoved(item *tree.Node) bool {
 	return item.String("state") == "absent" || saysFalse(item.String("enabled"))
 }
 
-// loopOf returns the look-up of a task's item, or nil if the task has no loop.
-func loopOf(task *tree.Node) vars.Lookup {
+// loopOf returns the look-up of a task's item.
+func loopOf(work *vars.Scope, task *tree.Node) vars.Lookup {
 	for _, keyword := range []string{"loop", "with_items", "with_list", "with_dict"} {
 		items := task.Get(keyword)
 		if items == nil {
 			continue
 		}
+		item := cmp.Or(task.String("loop_control", "loop_var"), "item")
 		return func(name string) []vars.Value {
 			variable, below := cutVariable(name)
-			if variable != cmp.Or(task.String("loop_control", "loop_var"), "item") {
+			if variable != item {
 				return nil
 			}
-			return valuesAt(items, variable, vars.Each+below)
+			return valuesAt(work, items, variable, vars.Each+below)
 		}
 	}
-	return nil
+	return variablesIn(work, nil)
 }
 
 // cutVariable leaves the dot with the rest of the path.

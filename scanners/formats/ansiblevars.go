@@ -92,7 +92,7 @@ func ansibleLookup(r reader.Reader) vars.Lookup {
 		variable, below := cutVariable(name)
 		settings := ansibleSettings(r.Repo)[variable]
 		list, isInLoop := lists[variable]
-		forHosts := func() []vars.Value { return armsOf(r, here.winners(r.Repo, variable), name) }
+		forHosts := func() []vars.Value { return armsOf(r, here.winners(r, variable), name) }
 		switch {
 		case isInLoop && (list == "" || settings != nil): // it means several things
 			return []vars.Value{{Text: target.Unknown}}
@@ -113,9 +113,10 @@ func (p place) isSetByRole(s setting) bool { return s.role != "" && s.role == p.
 
 // winners returns the first that there are of a role's variables, a group's, those of all, those in inventories, and
 // the role's defaults.
-func (p place) winners(repo *reader.Repo, variable string) []setting {
-	inFiles := ansibleSettings(repo)[variable]
-	for _, settings := range [][]setting{inFiles, inventorySettings(repo)[variable]} {
+func (p place) winners(r reader.Reader, variable string) []setting {
+	inFiles := ansibleSettings(r.Repo)[variable]
+	for _, settings := range [][]setting{inFiles, inventorySettings(r.Repo)[variable]} {
+		r.Vars.Spend(len(settings) / keysPerWork)
 		for _, fits := range []func(setting) bool{
 			p.isSetByRole,
 			func(s setting) bool { return p.group != "" && s.group == p.group },
@@ -162,7 +163,7 @@ func armsOf(r reader.Reader, settings []setting, name string) []vars.Value {
 	var values []vars.Value
 	for _, s := range settings {
 		inFile(r, s.file).Input()
-		for _, value := range valuesAt(s.value, variable, below) {
+		for _, value := range valuesAt(r.Vars, s.value, variable, below) {
 			if s.inventory != "" {
 				value.When = append(value.When, vars.Choice{Group: "inventory", Arm: s.inventory})
 			}

@@ -28,7 +28,7 @@ func readHiera(r reader.Reader) error {
 			if !table.MatchAny("lookup(*) alias(*) hiera(*)", call) {
 				return nil
 			}
-			return valuesAt(settings, "", strings.Trim(call[strings.IndexByte(call, '('):], `()'"`))
+			return valuesAt(r.Vars, settings, "", strings.Trim(call[strings.IndexByte(call, '('):], `()'"`))
 		}).Walk(settings)
 	})
 }

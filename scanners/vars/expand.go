@@ -74,7 +74,7 @@ func (e *expansion) text(text string) []Value {
 	for i := range results {
 		results[i].Text += text[at:]
 	}
-	e.scope.spend(workOf(results))
+	e.scope.Spend(workOf(results))
 	return results
 }
 
@@ -100,7 +100,7 @@ func (e *expansion) product(starts []Value, literal string, values []Value) []Va
 			break
 		}
 	}
-	e.scope.spend(workOf(results))
+	e.scope.Spend(workOf(results))
 	return results[:min(len(results), maxResults)]
 }
 
@@ -159,10 +159,13 @@ func (e *expansion) firstKnown(name string, fallback func() []Value) []Value {
 // An empty value is a blank to be filled in elsewhere, so it is unknown.
 func (e *expansion) variable(name string) []Value {
 	name = strings.TrimPrefix(strings.TrimPrefix(name, "env."), "variables.") // as CI systems qualify their variables
-	e.scope.spend(workOfLookup)
+	e.scope.Spend(workOfLookup)
 	values, owner := e.scope.find(name)
 	for owner != nil && slices.Contains(e.active, definition{owner, name}) {
 		values, owner = owner.outer.find(name)
+	}
+	if e.scope.IsSpent() { // the search may have stopped short of the value that holds
+		return unknown()
 	}
 	e.active = append(e.active, definition{owner, name})
 	values = values[:min(len(values), maxResults)]
@@ -184,7 +187,7 @@ func (e *expansion) appendMeanings(results []Value, value Value) []Value {
 	}
 	if isLiteral(value.Text) {
 		value.When = slices.Clip(value.When)
-		e.scope.spend(workOf([]Value{value}))
+		e.scope.Spend(workOf([]Value{value}))
 		return append(results, value)
 	}
 	start := Value{When: value.When, Foreign: value.Foreign}

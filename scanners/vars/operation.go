@@ -22,7 +22,7 @@ func (e *expansion) edited(name, edit string) []Value {
 	values := e.variable(name)
 	for i := range values {
 		values[i].Text = applyEdit(values[i].Text, edit)
-		e.scope.spend(len(values[i].Text))
+		e.scope.Spend(len(values[i].Text))
 		if values[i].Foreign != "" {
 			values[i].Foreign = " " + values[i].Text
 		}

@@ -56,7 +56,8 @@ var ErrSpent = errors.New("its variables expand to too much; the rest of them we
 // IsSpent reports whether expansions have taken all the work that they may.
 func (s *Scope) IsSpent() bool { return s != nil && s.spent != nil && s.spent.Load() > maxWork }
 
-func (s *Scope) spend(work int) {
+// Spend counts work, which a Lookup that searches does too.
+func (s *Scope) Spend(work int) {
 	if s != nil && s.spent != nil {
 		s.spent.Add(int64(work))
 	}
