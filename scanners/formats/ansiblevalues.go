@@ -42,8 +42,6 @@ func valuesAt(work *vars.Scope, node *tree.Node, start, rest string) []vars.Valu
 	switch {
 	case work.IsSpent():
 		return nil
-	case node.Kind == tree.Scalar && start == "": // a role's bare name
-		return nil
 	case node.Kind == tree.Scalar:
 		return valuesInText(node.Text, rest)
 	case step == "":

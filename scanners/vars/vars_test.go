@@ -121,3 +121,14 @@ func TestAFileRunsOutOfWorkAndItsVariablesBecomeUnknown(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestWhatALookupFindsAsItRunsOutOfWorkIsUnknown(t *testing.T) {
+	scope := NewScope()
+	scope.Lookup = func(string) []Value {
+		scope.Spend(maxWork)
+		return []Value{{Text: "default"}}
+	}
+	if text, _ := scope.One("${a}"); text != target.Unknown {
+		t.Errorf("got %q", text)
+	}
+}
