@@ -18,7 +18,7 @@ type estate struct {
 	labels    table.Words // the names of the domains, tenants and accounts that the files name, without separators
 
 	answers, remembered      []Holding
-	contacts, links, authors table.Words // registrable domains
+	contacts, links, authors table.Words // registrable domains; links may be tenants too
 
 	holdings       []*holding
 	byKey          map[Holding]*holding
@@ -41,6 +41,9 @@ func (e *estate) addOrg(org target.Target) {
 	}
 	owner := OwnerOf(org)
 	e.orgs, e.owners[owner], e.names = append(e.orgs, org), "", append(e.names, nameOf(owner))
+	if bare, ok := withoutArticle(owner); ok {
+		e.names = append(e.names, nameOf(bare))
+	}
 	for _, spelling := range spellingsOf(owner) {
 		e.spellings[spelling] = ""
 	}
@@ -59,7 +62,9 @@ func (e *estate) own(holdings []Holding) (own []Holding) {
 // learnFrom takes in the signs that a repository gives besides its findings.
 func (e *estate) learnFrom(scan *finding.Scan) {
 	addDomains(e.contacts, scan.Contacts)
-	addDomains(e.links, scan.Links)
+	for _, link := range scan.Links {
+		e.links[link.Identity().Domain] = ""
+	}
 }
 
 func addDomains(domains table.Words, hosts []string) {

@@ -97,7 +97,14 @@ func hasAuthors(h *holding) bool {
 	return h.Kind == DomainHolding && h.estate.authors.Has(h.Name)
 }
 
-func isLinked(h *holding) bool { return h.Kind == DomainHolding && h.estate.links.Has(h.Name) }
+// isLinked lets a link to an org on a forge stand for its registries and pages too. There it adds nothing to a mere
+// likeness, since acme and acme-community link to each other and are two parties.
+func isLinked(h *holding) bool {
+	if !h.isOnForge() {
+		return h.estate.links.Has(h.Name)
+	}
+	return h.estate.links.Has(h.Name, "github.com/"+h.label) && (h.namesake() != nil || !isLikeOrg(h))
+}
 
 // isConfiguredOnCloud holds for what a cloud hands to its customers: a bucket, a registry, an application's address.
 func isConfiguredOnCloud(h *holding) bool {
@@ -174,7 +181,7 @@ func (h *holding) variesByEnvironment(role finding.Role) bool {
 	bySetting := map[uint32]map[finding.Environment]bool{}
 	for _, s := range subjects {
 		env := s.environment()
-		if env == finding.Sandbox || env == finding.Local || env == "demo" {
+		if isOpenToOthers(env) {
 			continue
 		}
 		for _, f := range s.findings {
@@ -191,6 +198,22 @@ func (h *holding) variesByEnvironment(role finding.Role) bool {
 		}
 	}
 	return false
+}
+
+// isOpenToOthers holds for the environments that say nothing of whose a host is.
+func isOpenToOthers(env finding.Environment) bool {
+	return env == finding.Sandbox || env == finding.Local || env == "demo"
+}
+
+// hasInnerHost counts only beside a likeness to the org, since a vendor's staff also add its registry and its test hosts.
+func hasInnerHost(h *holding) bool {
+	return h.Kind == DomainHolding && isLikeOrg(h) && h.some(func(s *subject) bool {
+		if s.Kind == target.Registry {
+			return s.has(finding.Fetches, isOwnUse)
+		}
+		env := s.environment()
+		return env != finding.Production && !isOpenToOthers(env) && s.has(finding.Uses, isOwnUse)
+	})
 }
 
 // maxTwins is how many domains of one name can be its environments.

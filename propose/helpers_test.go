@@ -70,7 +70,9 @@ func teamOf(t *testing.T, text string) *Team {
 		case "contact":
 			clone.Scan.Contacts = words
 		case "readme":
-			clone.Scan.Links = words
+			for _, link := range findingsOf(t, "mentions", words) {
+				clone.Scan.Links = append(clone.Scan.Links, link.Target)
+			}
 		case "authors":
 			authors[clone.Scan.Path] = words
 		case "claimed":

@@ -54,6 +54,10 @@ func (h *holding) lender() *holding {
 			return lender
 		}
 	}
+	// Three letters are found by chance in many words, but seldom in front of one such as cloud.
+	if short := min(shortestPart-1, len(own)); commonWords().Has(own[short:]) && h.estate.proven[own[:short]] != nil {
+		return h.estate.proven[own[:short]]
+	}
 	for _, word := range h.own.words {
 		lender := h.estate.proven[word]
 		if lender != nil && h.Kind == AccountHolding {
@@ -88,7 +92,8 @@ func bearsProjectsName(h *holding) bool {
 		case !isNamed(s):
 			return false
 		case h.Kind == DomainHolding:
-			return s.project.whole == domain || slices.Contains(s.project.words, domain)
+			isHostsName := strings.HasSuffix(s.clone.Scan.Origin().Name(), "."+h.Name)
+			return isHostsName || s.project.whole == domain || slices.Contains(s.project.words, domain)
 		}
 		return s.isOnCloud() && (s.project.isIn(h.label) || h.hasImageOf(table.Set(s.clone.Scan.Origin().Name())))
 	})

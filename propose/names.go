@@ -42,14 +42,30 @@ func spellingsOf(owner string) []string {
 	return spellings
 }
 
+// withoutArticle returns acmepay for an org that is called getacmepay or theacmepay, since the plain name was taken.
+func withoutArticle(owner string) (bare string, ok bool) {
+	for _, article := range []string{"the", "get", "try", "use", "join"} {
+		if bare, ok := strings.CutPrefix(joined(owner), article); ok && len(bare) > shortestPart {
+			return bare, true
+		}
+	}
+	return "", false
+}
+
 // namesOf returns a holding's name without environments, and the ways to spell it: acme.io is acme and acmeio, and
-// sports.gouv.fr also sportsgouv.
+// sports.gouv.fr also sportsgouv. The domain for a name's files, acmecdn.net, is acme too.
 func namesOf(h Holding, label string) (own name, spellings []string) {
 	own = nameOf(strings.Join(withoutEnvironment(label), "-"))
 	if h.Kind != DomainHolding {
 		return own, []string{joined(label)}
 	}
-	return own, []string{joined(label), joined(h.Name), joined(strings.TrimSuffix(h.Name, path.Ext(h.Name)))}
+	spellings = []string{joined(label), joined(h.Name), joined(strings.TrimSuffix(h.Name, path.Ext(h.Name)))}
+	for suffix := range assetSuffixes() {
+		if short, ok := strings.CutSuffix(joined(label), suffix); ok && len(short) >= shortestPart {
+			spellings = append(spellings, short)
+		}
+	}
+	return own, spellings
 }
 
 // isIn reports whether a text holds the name, or one of its distinctive words.

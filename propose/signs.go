@@ -52,6 +52,7 @@ var signs = []sign{
 	{"branches", weak, "three or more branches are configured under it", nil, hasBranches},
 	{"configured", weak, "configured as a store or a service on a cloud", nil, isConfiguredOnCloud},
 	{"environments", weak, "it has a value for each environment", nil, hasEnvironments},
+	{"inner host", weak, "a registry or a host for testing under it is in use", nil, hasInnerHost},
 }
 
 // proof returns the signs that make a holding the team's, or nil if they fall short.

@@ -1,6 +1,7 @@
 package propose
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -352,6 +353,43 @@ func TestTwoWeakSignsDecideIfOneIsOfBelonging(t *testing.T) {
 		},
 		{"another service in its place", "uses mock.acme.com +one-key; " + calls + " +one-key +staging" + linked, asked},
 		{"a second host in the same environment", "uses api.acme.com +one-key; " + calls + " +one-key" + linked, asked},
+	})
+}
+
+func TestAnInnerHostCountsBesideALikenessToTheOrg(t *testing.T) {
+	tell(t, []story{
+		{"a registry", "fetches images.acmepay.io +registry", "ours by like the org: images.acmepay.io"},
+		{"a partner's registry", "mentions acmepay.io; fetches images.acmepay.io +registry +partner", "unsure images.acmepay.io"},
+		{"a host for testing", "uses api.dev.acmepay.io", "ours by like the org: api.dev.acmepay.io"},
+		{"one that is only fetched from", "fetches api.dev.acmepay.io", "unsure api.dev.acmepay.io"},
+		{"a sandbox", "uses api.sandbox.acmepay.io", "unsure api.sandbox.acmepay.io"},
+		{"a tenant", "uses acmepay-dev.okta.com", "unsure acmepay-dev.okta.com"},
+		{"no likeness", "fetches images.tillworks.io +registry; authors tillworks.io", "unsure images.tillworks.io"},
+	})
+}
+
+func TestALinkToAnOrgOnAForge(t *testing.T) {
+	const proven = "declares tillworks.io +zone; "
+	tell(t, []story{
+		{"none", "fetches github.com/k7x ghcr.io/k7x", "theirs github.com/k7x ghcr.io/k7x"},
+		{"alone", "fetches github.com/k7x ghcr.io/k7x; readme github.com/k7x", "unsure github.com/k7x ghcr.io/k7x"},
+		{"with a proven name", proven + "fetches github.com/tillworks; readme github.com/tillworks", "ours github.com/tillworks"},
+		{"with a mere likeness", "fetches github.com/acme-fans; readme github.com/acme-fans", "unsure github.com/acme-fans"},
+		{"on another platform", "fetches quay.io/k7x; readme github.com/k7x", "theirs quay.io/k7x"},
+	})
+}
+
+func TestNamesAsTeamsVaryThem(t *testing.T) {
+	const linked = "uses a.%[1]s; readme %[1]s"
+	tell(t, []story{
+		{"a domain for files", "uses acmecdn.net acme-assets.io", "ours by org's name: acmecdn.net acme-assets.io"},
+		{"a short name before cdn", "repository github.com/tlw/x; uses tlwcdn.net", "unsure tlwcdn.net"},
+		{"an org behind an article", "repository github.com/getarden/x; " + fmt.Sprintf(linked, "ardenpay.io"), "ours a.ardenpay.io"},
+		{"too little behind it", "repository github.com/thermos/x; " + fmt.Sprintf(linked, "rmospay.io"), "unsure a.rmospay.io"},
+		{"three letters and a common word", "declares tlw.io +zone; " + fmt.Sprintf(linked, "tlwcloud.io"), "ours a.tlwcloud.io"},
+		{"three letters and any other", "declares tlw.io +zone; " + fmt.Sprintf(linked, "tlwix.io"), "unsure a.tlwix.io"},
+		{"a repository named as a host", "repository github.com/acme/pay.tlw.fi; " + fmt.Sprintf(linked, "tlw.fi"), "ours a.tlw.fi"},
+		{"a public tenant that is the org's", "repository github.com/bitnami/x; publishes docker.io/bitnami", "ours docker.io/bitnami"},
 	})
 }
 

@@ -23,6 +23,7 @@ var (
 	genericWords       = table.Section(worldTable, "generic")
 	orgSuffixes        = table.Section(worldTable, "org suffix")
 	joinedSuffixes     = table.Section(worldTable, "joined suffix")
+	assetSuffixes      = table.Section(worldTable, "asset suffix")
 	namePrefixes       = table.Section(worldTable, "name prefix")
 	selfHostedProducts = table.Section(worldTable, "self-hosted")
 	madeUpStarts       = table.Section(worldTable, "made up")
@@ -43,7 +44,8 @@ func (e *estate) isVendors(s *subject) bool {
 		isFirstWord := func(org name) bool { return len(org.words) > 0 && org.words[0] == s.identity.Label }
 		return !e.spellings.Has(joined(s.identity.Label), joined(s.identity.Domain)) && !slices.ContainsFunc(e.names, isFirstWord)
 	}
-	return isVendors(s.Target, s.identity)
+	isOrgsTenant := publicTenants().Has(s.Name) && e.owners.Has(s.identity.Label)
+	return !isOrgsTenant && isVendors(s.Target, s.identity)
 }
 
 // isVendors reports whether a target is known to be a public service's or a vendor's.

@@ -122,8 +122,8 @@ func mailDomain(word string) string {
 	return target.FromHost(domain, "").Host()
 }
 
-func linksAtTop(text string) []string {
-	var hosts []string
+func linksAtTop(text string) []target.Target {
+	var links []target.Target
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
@@ -134,11 +134,10 @@ func linksAtTop(text string) []string {
 			if !strings.HasPrefix(word, "http://") && !strings.HasPrefix(word, "https://") {
 				continue
 			}
-			host := target.FromURL(strings.TrimRight(word, ".:!")).Host()
-			if host != "" {
-				hosts = append(hosts, host)
+			if link, err := target.Parse(strings.TrimRight(word, ".:!")); err == nil {
+				links = append(links, link)
 			}
 		}
 	}
-	return hosts
+	return links
 }

@@ -9,7 +9,7 @@ type Scan struct {
 	Remotes   []Remote
 	Manifests []target.Address // where the root manifests and the workflows say that the code lives
 	Contacts  []string         // the domains of the addresses that its own metadata gives; never printed or stored
-	Links     []string         // the hosts that the top of its README links to
+	Links     []target.Target  // what the top of its README links to
 	Findings  []Finding
 	Spaces    []Space
 	Facts     []Fact
