@@ -80,6 +80,10 @@ func (c clouds) settle(f *finding.Finding) {
 		f.Target = target.NewBucket(scheme, f.ID())
 		f.Guessed = f.Guessed || !isKnown
 	}
+	// AWS allows no underscore, though other S3 services do.
+	if f.Scheme() == "s3" && f.Endpoint == "" && strings.Contains(f.Name, "_") {
+		f.Target = target.Target{}
+	}
 }
 
 func (c clouds) schemeOf(f *finding.Finding) (scheme string, isKnown bool) {

@@ -16,7 +16,7 @@ type job struct {
 	format  *formats.Format
 	file    string
 	out     *reader.Output // nil until the job is done
-	senders []string // the domains from which the file sends mail
+	senders []string       // the domains from which the file sends mail
 }
 
 // limit bounds a whole scan, since many files that each keep their own bounds can still be too much together.

@@ -95,7 +95,7 @@ var notConfiguration = table.Set(`.md .rst .html .lock .dockerignore .ts .tsx .j
 // isGenerated recognises lock files, schemas and the like by their names.
 func isGenerated(name string) bool {
 	const generated = "*lock.json *lock.yaml *.lock.* *shrinkwrap* *schema.json *.min.json tsconfig*.json *.tfstate.* *sbom* " +
-		"*.postman_collection.json *snapshot*.json .pre-commit-* citation.* readme.* gradle-wrapper.properties " +
-		"maven-wrapper.properties gradlew mvnw configure"
+		"*.postman_collection.json *snapshot*.json .pre-commit-* citation.* readme.* " +
+		"gradlew mvnw configure"
 	return table.MatchAny(generated, name)
 }

@@ -63,9 +63,7 @@ var actionReaders = []struct {
 	{"google-github-actions/upload-cloud-storage", func(r reader.Reader, step *tree.Node) {
 		readUpload(r, step.Get("with", "destination"), step.Get("with"), "gs")
 	}},
-	{"*gh-pages* *github-pages*", func(r reader.Reader, step *tree.Node) {
-		takeAll(asPublic(r), step, declares("with/cname with/fqdn", reader.Host))
-	}},
+	{"*gh-pages* *github-pages* actions/deploy-pages", readPagesAction},
 	// Cloudflare adds to a project's name if its host is taken, so the host may be a stranger's.
 	{"cloudflare/pages-action", func(r reader.Reader, step *tree.Node) {
 		takeAll(asPublic(r), step, uses("with/projectName", reader.NameOn("pages.dev")))
@@ -233,6 +231,18 @@ func readS3Upload(r reader.Reader, step *tree.Node) {
 	r = r.Beside(step.Get("env"))
 	for bucket := range step.All("with/bucket", "with/s3-bucket", "with/aws_bucket", "with/aws_s3_bucket", "env/AWS_S3_BUCKET") {
 		readUpload(r, bucket, step.Get("with"), "s3")
+	}
+}
+
+// readPagesAction gives the owner's own host for a site that has no domain, and goes to no other repository.
+func readPagesAction(r reader.Reader, step *tree.Node) {
+	r = asPublic(r)
+	takeAll(r, step, declares("with/cname with/fqdn", reader.Host))
+	for range step.All("with/cname", "with/fqdn", "with/external_repository", "with/repository-name", "with/repo") {
+		return
+	}
+	if org := r.Repo.Remote.Org; org.Host() == "github.com" {
+		r.Found(target.FromHost(org.Identity().Label+".github.io", ""), finding.Publishes, step.Get("uses").Line)
 	}
 }
 

@@ -99,6 +99,8 @@ func (r Reader) children(node *tree.Node, k *keys.Key) {
 	for _, entry := range entries {
 		if holdsHosts && isKeyedByHost(entry) {
 			r.among(Entries(entry.Node)).value(tree.Leaf("", entry.Name, entry.Line), k)
+		} else if node.Kind == tree.Map && !k.About(keys.Annotation) && isAddress(entry.Name) {
+			r.AtMost(finding.Mentions).atBest(finding.ByShape).withParty(k.Party).scan(entry.Name, entry.Line, finding.Mentions)
 		}
 		if entry.Kind == tree.Scalar && isFlagOrNumber(entry.Text) && !r.isMarked(entry.Node) {
 			continue
@@ -121,6 +123,11 @@ func isFlagOrNumber(text string) bool {
 
 func isKeyedByHost(entry Entry) bool {
 	return entry.Kind != tree.List && strings.Contains(entry.Name, ".") && !strings.Contains(entry.Name, "/")
+}
+
+// isAddress recognises a key that is a host or a URL, as those of a table of sites or redirects are.
+func isAddress(key string) bool {
+	return strings.Contains(key, ".") && (endsLikeHost(key) || strings.Contains(key, "://"))
 }
 
 func (r *Reader) isMarked(node *tree.Node) bool {

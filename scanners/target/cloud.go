@@ -13,10 +13,9 @@ const AnyScheme = "bucket"
 // NewBucket returns a bucket if the name obeys its cloud's rules.
 func NewBucket(scheme, name string) Target {
 	name = lower(name)
-	marks, longest := "-.", 63
+	marks, longest := "-._", 63
 	switch scheme {
 	case "gs", AnyScheme:
-		marks = "-._"
 		if strings.Contains(name, ".") {
 			longest = 222
 		}

@@ -12,7 +12,7 @@ import (
 
 // What the providers call the parts of a DNS record.
 const (
-	recordNames      = "name subdomain hostname fqdn"
+	recordNames      = "name subdomain subname hostname fqdn"
 	recordTypes      = "type fieldtype record_type"
 	recordZones      = "zone_id zone zone_name managed_zone domain domain_id dns_zone"
 	recordValues     = "records record rrdatas value values content data target address"
