@@ -2,6 +2,7 @@ package scanners
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -53,14 +54,15 @@ func (p *planner) plan(files []string) []job {
 // callersFirst orders the folders, so that one which has been read as a module need not be read again on its own. A
 // wrong guess at which are called costs only time.
 func callersFirst(jobs []job, folders map[string]bool) []job {
-	roots := &round{jobs: jobs[:0]}
+	files := jobs[:0]
+	roots := &round{}
 	nested := &round{earlier: roots}
 	modules := &round{earlier: nested}
 	for _, j := range jobs {
 		dir := reader.Dir(j.file)
 		switch {
 		case !j.format.Folder:
-			roots.jobs = append(roots.jobs, j)
+			files = append(files, j)
 		case strings.Contains(dir, "module"):
 			modules.add(j)
 		case dir != "." && folders[path.Dir(dir)]:
@@ -69,7 +71,7 @@ func callersFirst(jobs []job, folders map[string]bool) []job {
 			roots.add(j)
 		}
 	}
-	return append(append(roots.jobs, nested.jobs...), modules.jobs...)
+	return slices.Concat(roots.jobs, files, nested.jobs, modules.jobs) // the roots take longest, so they must not come last
 }
 
 // round is the folders that are read at the same time.

@@ -14,8 +14,11 @@ func isAnsible(r reader.Reader) bool {
 	if table.MatchAny(folders, "/"+r.Path) {
 		return true
 	}
+	if strings.Contains(r.Text, "apiVersion:") {
+		return false
+	}
 	mayBeAnsible := strings.Contains(r.Text, "hosts:") || table.MatchAny("*/tasks/* */vars/* */defaults/*", "/"+r.Path)
-	return mayBeAnsible && usesAnsible(r.Repo) && !strings.Contains(r.Text, "apiVersion:")
+	return mayBeAnsible && usesAnsible(r.Repo)
 }
 
 // usesAnsible reports whether the repository has a file that only Ansible reads.

@@ -24,7 +24,7 @@ func readValuesFile(r reader.Reader) error {
 		values = firstOf(sharedYAML(r.Repo, r.Path))
 	}
 	if values == nil {
-		return each(r, parseYAML, func(values *tree.Node) { readValues(r, values) })
+		return each(r, sharedParser(r), func(values *tree.Node) { readValues(r, copied(values)) })
 	}
 	r.Out.Inputs = append(r.Out.Inputs, files...)
 	use := reader.Once(r.Repo, "use of values "+dir, func() valueUse { return useIn(releasesOf(r.Repo, dir)) })

@@ -30,7 +30,7 @@ func readKustomization(r reader.Reader) error {
 		deploysToNamespace(r, file.Get("namespace"))
 		readPatches(r, patchesWithComponents(r.Repo, r.Path, file), path.Dir(r.Path))
 		for values := range file.All("helmCharts/valuesInline") {
-			readValues(r, rewritten(values, func(*tree.Node) {})) // a copy, which readValues may change
+			readValues(r, copied(values))
 		}
 		r.Walk(file, kustomize...)
 	})

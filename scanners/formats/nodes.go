@@ -68,6 +68,9 @@ func rewritten(node *tree.Node, change func(*tree.Node)) *tree.Node {
 	return &result
 }
 
+// copied is for a reader that changes nodes, as readValues does.
+func copied(node *tree.Node) *tree.Node { return rewritten(node, func(*tree.Node) {}) }
+
 // yamlWithin returns the document that a scalar holds as text, with the lines of the file around it. Any other node is
 // that document already.
 func yamlWithin(node *tree.Node) *tree.Node {

@@ -19,9 +19,7 @@ func withoutSilentKinds(text string) string {
 	var documents []string
 	isChanged := false
 	for document := range strings.SplitSeq(text, "\n---") {
-		_, rest, _ := strings.Cut(document, "\nkind:")
-		kind := table.Before(rest, "\n")
-		if silentKinds.Has(strings.Trim(kind, ` "'`)) {
+		if silentKinds.Has(kindIn(document)) {
 			document, isChanged = emptyLines(document), true
 		}
 		documents = append(documents, document)
@@ -30,6 +28,14 @@ func withoutSilentKinds(text string) string {
 		return text
 	}
 	return strings.Join(documents, "\n---")
+}
+
+func kindIn(document string) string {
+	rest, isFirst := strings.CutPrefix(document, "kind:")
+	if !isFirst {
+		_, rest, _ = strings.Cut(document, "\nkind:")
+	}
+	return strings.Trim(table.Before(rest, "\n"), ` "'`)
 }
 
 // withoutDashboards blanks the text blocks that hold Grafana's JSON, which run to megabytes and are never read.

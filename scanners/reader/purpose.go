@@ -129,7 +129,7 @@ func isTemplateName(name string, words []string) bool {
 	return isDotEnv && templateWords.Has(words[len(words)-1])
 }
 
-func (r *Repo) folderOf(file string) *folder { return cmp.Or(r.folders[Dir(file)], &folder{}) }
+func (r *Repo) folderOf(file string) *folder { return r.folder(Dir(file)) }
 
 func (r *Repo) isSampleFolder(parent, name string) bool {
 	// In a repository of examples every folder is one, but for those of its own CI.

@@ -40,7 +40,11 @@ func (r *Repo) Has(file string) bool {
 }
 
 // In returns the files right in a folder; the root is ".".
-func (r *Repo) In(dir string) []string { return cmp.Or(r.folders[dir], &folder{}).files }
+func (r *Repo) In(dir string) []string { return r.folder(dir).files }
+
+var noFolder folder
+
+func (r *Repo) folder(dir string) *folder { return cmp.Or(r.folders[dir], &noFolder) }
 
 // Below returns the files at any depth in a folder.
 func (r *Repo) Below(dir string) []string {

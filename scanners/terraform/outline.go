@@ -127,6 +127,8 @@ func (o *outliner) body(b *block, depth int) {
 	if depth > tree.MaxDepth {
 		o.fail(tree.ErrTooDeep)
 	}
+	var few [16]*attribute // on the stack, so that most blocks get a list of the right size at once
+	attributes := few[:0]
 	for o.skipLines(); !o.atEnd() && o.next() != '}'; o.skipLines() {
 		o.items++
 		if o.items > maxItems {
@@ -139,11 +141,12 @@ func (o *outliner) body(b *block, depth int) {
 			o.invalid(line)
 		case o.next() == '=':
 			o.at++
-			b.attributes = append(b.attributes, o.attribute(name, depth))
+			attributes = append(attributes, o.attribute(name, depth))
 		default:
 			b.blocks = append(b.blocks, o.block(name, line, depth))
 		}
 	}
+	b.attributes = append(b.attributes, attributes...)
 }
 
 func (o *outliner) block(kind string, line, depth int) *block {

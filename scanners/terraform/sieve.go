@@ -53,7 +53,7 @@ func (b *block) isEmpty() bool { return b.parts() == 0 }
 func couldName(name string, a *attribute) bool {
 	switch name {
 	case "depends_on", "for_each", "count", "providers", "provider", "tags", "default_tags", "labels",
-		"dashboard_body", "query", "query_string":
+		"dashboard_body", "dashboard_json", "query", "query_string":
 		return false
 	}
 	if strings.HasSuffix(name, "description") {
