@@ -1,8 +1,8 @@
 package cli
 
 import (
+	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,8 +15,8 @@ import (
 func FuzzRepository(f *testing.F) {
 	var names []string
 	paths, _ := filepath.Glob("../../testdata/repositories/*.txtar")
-	for _, path := range paths {
-		archive, err := txtar.ParseFile(path)
+	for _, fixture := range paths {
+		archive, err := txtar.ParseFile(fixture)
 		if err != nil {
 			f.Fatal(err)
 		}
@@ -29,11 +29,34 @@ func FuzzRepository(f *testing.F) {
 	f.Fuzz(func(t *testing.T, which uint, text string) {
 		name := names[which%uint(len(names))]
 		r := scanOf(t, scratch.Repository(t, map[string]string{name: text, filepath.Join(filepath.Dir(name), "cdk.json"): "{}"}))
-		if slices.ContainsFunc(r.Skipped, func(file skippedFile) bool { return strings.Contains(file.Reason, "crashed") }) {
-			t.Errorf("%s crashed", name)
-		}
+		checkNoCrash(t, r)
 		checkSafe(t, r)
 	})
+}
+
+// FuzzFileName gives a file any name, since its name alone chooses a format, and through a template another.
+func FuzzFileName(f *testing.F) {
+	for _, seed := range []string{"a.yaml.tpl.j2", ".env.example.dist", ".j2", "roles/a/templates/.in.in", "hosts.J2.erb", "a.tf.in"} {
+		f.Add(seed)
+	}
+	scratch.Home(f)
+	f.Fuzz(func(t *testing.T, name string) {
+		const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._/"
+		isFit := name != "." && path.Clean(name) == name && filepath.IsLocal(name) && len(name) < 200
+		if !isFit || strings.Trim(name, allowed) != "" || strings.HasPrefix(name, ".git") {
+			t.Skip()
+		}
+		checkNoCrash(t, scanOf(t, scratch.Repository(t, map[string]string{name: "url: https://api.acme.com\n"})))
+	})
+}
+
+func checkNoCrash(t *testing.T, r report) {
+	t.Helper()
+	for _, file := range r.Skipped {
+		if strings.Contains(file.Reason, "crashed") {
+			t.Errorf("%s crashed", file.File)
+		}
+	}
 }
 
 // FuzzCredentials puts a password, among any characters that a URL allows there, wherever people put one.

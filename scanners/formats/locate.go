@@ -40,9 +40,6 @@ func Of(file string) *Format {
 // templateFormat adds to the general reading of a template what is known here: the formats of Of, the directives of
 // servers, and Ansible's variables.
 func templateFormat(general *Format, product string) *Format {
-	if rendered(product) != product {
-		return general
-	}
 	format, made := *general, Of(product)
 	isOwn := made != nil && made != For(product)
 	if isOwn {

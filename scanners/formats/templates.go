@@ -19,10 +19,10 @@ var formatOf func(file string) *Format
 
 func init() { formatOf = For }
 
-// rendered returns the path of the file that a template makes, and any other path as it is.
+// rendered returns the path of the file that a template makes in the end, and any other path as it is.
 func rendered(file string) string {
-	if table.MatchAny(templatePaths, strings.ToLower(file)) {
-		return strings.TrimSuffix(file, path.Ext(file))
+	for table.MatchAny(templatePaths, strings.ToLower(file)) {
+		file = strings.TrimSuffix(file, path.Ext(file))
 	}
 	return file
 }
@@ -47,7 +47,7 @@ func readTemplate(r reader.Reader) error {
 	if format == nil || format.Paths == anyFile {
 		format = formatByContent(r.Text)
 	}
-	if format == nil || format.Read == nil || rendered(file) != file {
+	if format == nil || format.Read == nil {
 		return nil
 	}
 	r.Format = format.Name
