@@ -118,6 +118,9 @@ func (e *expansion) alternatives(inner string) []Value {
 	if e.lookups > maxLookups || e.scope.IsSpent() {
 		return unknown()
 	}
+	if c, ok := cutCondition(inner); ok {
+		return e.chosen(c)
+	}
 	if name, edit, ok := cutEdit(inner); ok {
 		return e.edited(name, edit)
 	}
