@@ -93,9 +93,11 @@ func (e *estate) place(s *subject) []*holding {
 		network, _ := netip.MustParseAddr(s.Host()).Prefix(24)
 		return []*holding{e.holdingOf(AddressHolding, network.String(), "")}
 	case s.Kind == target.Cloud:
-		return []*holding{e.holdingOf(AccountHolding, s.Name, tenantOf(s.identity))}
+		return []*holding{e.accountOf(s.Target)}
+	case s.account.Valid() && s.Scheme() == "s3":
+		return append(e.stemsOf(s.ID()), e.accountOf(s.account))
 	case s.account.Valid():
-		return []*holding{e.holdingOf(AccountHolding, s.account.Name, tenantOf(s.account.Identity()))}
+		return []*holding{e.accountOf(s.account)}
 	case s.Kind == target.Bucket:
 		return append(e.stemsOf(s.ID()), e.zonesAbove(s.ID())...)
 	case s.isPlainHost():
@@ -109,6 +111,10 @@ func (e *estate) place(s *subject) []*holding {
 	}
 	tenant := tenantOf(s.identity)
 	return []*holding{e.holdingOf(AccountHolding, strings.Replace(s.identity.Domain, s.identity.Label, tenant, 1), tenant)}
+}
+
+func (e *estate) accountOf(account target.Target) *holding {
+	return e.holdingOf(AccountHolding, account.Name, tenantOf(account.Identity()))
 }
 
 // stemsOf returns a bucket's own stem, and each longer or shorter start of its name that spells a name of the org's.

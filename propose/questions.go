@@ -53,6 +53,8 @@ func whyAsk(s *subject, h *holding) string {
 		return reasonsOf(h.shown)
 	case s.purpose == finding.Template && s.role >= finding.Uses && slices.ContainsFunc(h.estate.names, h.isLike):
 		return "named like the org, but only in a template"
+	case s.Kind == target.Cloud && s.purpose == finding.Configuration && h.some(isPulledRegistry):
+		return "the account of a registry that is not known to be public"
 	case s.purpose == finding.Template || s.role == finding.Mentions:
 		return ""
 	case s.role >= finding.Publishes && !s.has(finding.Publishes, isOwnUse):
@@ -69,6 +71,10 @@ func whyAsk(s *subject, h *holding) string {
 		return "a registry that is not known to be public"
 	}
 	return ""
+}
+
+func isPulledRegistry(s *subject) bool {
+	return s.Kind == target.Registry && s.has(finding.Fetches, always)
 }
 
 // mayBeVendor reports whether the team may be the vendor whose domain this is. Authors do not count, since theirs are

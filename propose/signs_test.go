@@ -393,6 +393,17 @@ func TestNamesAsTeamsVaryThem(t *testing.T) {
 	})
 }
 
+func TestAnAccountFollowsWhatBearsItsName(t *testing.T) {
+	const bucket = "s3://tlw-state-730194826455"
+	tell(t, []story{
+		{"a bucket of state", "declares " + bucket + " +state", "ours by account: aws:730194826455"},
+		{"any other bucket", "declares " + bucket + "; mentions aws:730194826455", "theirs aws:730194826455"},
+		{"a date", "declares s3://tlw-state-202609301415 +state; mentions aws:202609301415", "theirs aws:202609301415"},
+		{"the bucket keeps its stem", "declares s3://tlw-logs " + bucket + " +state; uses s3://tlw-media", "ours by stem: s3://tlw-media"},
+		{"a registry that is pulled from", "fetches gcr.io/k7x-build", "unsure gcr.io/k7x-build gcp:k7x-build"},
+	})
+}
+
 func TestEverySignHasItsRowInTheManual(t *testing.T) {
 	manual, err := os.ReadFile("../docs/ownership.md")
 	if err != nil {

@@ -50,7 +50,7 @@ func subjectsOf(clone *Clone) []*subject {
 		add(&clone.Scan.Findings[i])
 	}
 	for _, s := range slices.Clone(subjects) {
-		s.account = s.Account()
+		s.account = cmp.Or(s.Account(), s.accountOfState())
 		if !s.account.Valid() {
 			continue
 		}
@@ -64,6 +64,20 @@ func subjectsOf(clone *Clone) []*subject {
 	}
 	slices.SortFunc(subjects, func(a, b *subject) int { return cmp.Compare(a.Name, b.Name) })
 	return subjects
+}
+
+// accountOfState returns the AWS account whose number is part of the name of a bucket that holds the team's state.
+func (s *subject) accountOfState() target.Target {
+	if s.Scheme() != "s3" || !s.has(finding.Declares, func(f *finding.Finding) bool { return f.State && isStated(f) }) {
+		return target.Target{}
+	}
+	for word := range strings.SplitSeq(s.ID(), "-") {
+		isDate := table.MatchAny("201* 202*", word)
+		if account := target.AWSAccount(word); account.Valid() && !isDate {
+			return account
+		}
+	}
+	return target.Target{}
 }
 
 func remoteFinding(remote finding.Remote, origin target.Address) *finding.Finding {
