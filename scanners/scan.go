@@ -86,7 +86,7 @@ func collect(result *finding.Scan, jobs []job) {
 		result.Manifests = append(result.Manifests, out.Manifests...)
 		jobs[i].out = nil
 	}
-	result.Findings = settleClouds(result.Findings)
+	result.Findings = settleHosts(settleClouds(result.Findings))
 	tidy(result)
 }
 

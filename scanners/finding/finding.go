@@ -87,7 +87,7 @@ type Detail struct {
 	Public       bool // anyone can read it: a public or website bucket, a public registry
 	Confidential bool // the store is tagged as holding personal or confidential data
 	Named        bool // the key says that its value is a bucket
-	Guessed      bool // the file does not say which cloud the bucket or project is on
+	Guessed      bool // the file does not say which cloud the bucket or project is on, or that the word is a host
 	Images       bool // the registry holds container images
 
 	ImagePath uint32 // the Digest of the part of an image's name that follows the host; 0 where there is none

@@ -14,6 +14,12 @@ var shellCalls = runs("**/sh/0 **/system/0 **/exec/0 **/execSync/0 **/run/0 **/c
 
 var buildScript = &framework{rules: []rule{shellCalls}}
 
+// tilt builds for a developer's cluster, so its images show no more than which registries are in use.
+var tilt = &framework{language: code.Python, rules: []rule{
+	uses("**/default_registry/0", reader.ImageRegistry),
+	fetches("**/docker_build/0 **/docker_build/ref **/custom_build/0 **/custom_build/ref", reader.QualifiedImage),
+}}
+
 var rake = &framework{language: code.Ruby, rules: []rule{shellCalls}}
 
 // readRake passes over the tasks that run no command. Most of them work on an application's data.

@@ -134,24 +134,3 @@ func javaScript(served string) func(reader.Reader) error {
 	}
 	return settings.read
 }
-
-// readActiveStorage reads the services to which Rails uploads.
-func readActiveStorage(r reader.Reader) error {
-	return each(r, parseYAML, func(services *tree.Node) {
-		for _, service := range services.Items() {
-			switch strings.ToLower(service.String("service")) {
-			case "s3":
-				r.Apply(service, publishes("bucket", s3))
-			case "gcs":
-				r.Apply(service, publishes("bucket", reader.Bucket("gs")), uses("project", reader.GCPProject))
-			case "azurestorage":
-				r.Apply(service, publishes("storage_account_name", reader.Bucket("az")))
-			}
-			if service.String("public") == "true" {
-				asPublic(r).Walk(service)
-			} else {
-				r.Walk(service)
-			}
-		}
-	})
-}

@@ -117,6 +117,10 @@ func readKind(r reader.Reader, kind string, resource *tree.Node) {
 		readItems(r, resource)
 	case "namespace":
 		deploysToNamespace(r, resource.Get("metadata", "name"))
+	case "issuer", "clusterissuer": // the walk passes over selectors
+		for names := range spec.All("acme/solvers/selector/dnsZones", "acme/solvers/selector/dnsNames") {
+			r.Take(names, reader.Host, finding.Uses)
+		}
 	case "configmap":
 		readServerFiles(r, resource.Get("data"))
 	case "virtualservice":

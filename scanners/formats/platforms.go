@@ -58,6 +58,12 @@ func readCNAME(r reader.Reader) error {
 	return nil
 }
 
+// readLines reads a list of rules by the shapes of its words.
+func readLines(r reader.Reader) error {
+	r.AtMost(finding.Fetches).Walk(tree.Leaf("", r.Text+"\n", 1))
+	return nil
+}
+
 // readUpsun reads Upsun and Platform.sh, whose routes are keys. One with {default} or {all} is for a domain set elsewhere.
 func readUpsun(r reader.Reader) error {
 	return each(r, parseYAML, func(config *tree.Node) {

@@ -11,6 +11,8 @@ var programFormats = []Format{
 	{Name: "fastlane", Paths: "fastfile appfile matchfile", Read: fastlane.read},
 	{Name: "Rake", Paths: "rakefile *.rake *.cap", Read: readRake},
 	{Name: "dbt", Paths: "profiles.yml profiles.yaml", Read: readDBTProfiles},
+	{Name: "Dataform", Paths: "workflow_settings.yaml", Read: yaml(declares("defaultProject", reader.GCPProject))},
+	{Name: "Tilt", Paths: "tiltfile tiltfile.*", Read: tilt.read},
 	{Name: "Hiera", Paths: "data/*.yaml hieradata/*.yaml hiera/*.yaml", Read: readHiera},
 	{Name: "Salt", Paths: "top.sls", Read: func(reader.Reader) error { return nil }}, // names of states look like hosts
 	{Name: "Bazel", Paths: "*.bazelrc", Read: short(readLooseScript)},
@@ -61,7 +63,7 @@ const (
 		"*/settings.php */settings.*.php */*.settings.php */LocalSettings*.php */config.php */config.*.php Config/App.php"
 	javaScriptSettings = "*/*.config.* */config.* config/* configs/* environments/* */environment.* " +
 		"*/env.* ./settings.* */.releaserc.* */configuration.* configuration/* */app-config.* */appConfig.* " +
-		"*/proxy.conf.* ./serverless.* settings/prod* settings/staging.*"
+		"*/proxy.conf.* ./serverless.* settings/prod* settings/staging.* settings/*Settings.ts"
 	pythonManifests = "k8s/*.py kubernetes/*.py manifests/*.py charts/*.py apps/*.py"
 	buildScripts    = "bin/*build* bin/*deploy* scripts/*build* scripts/*deploy* scripts/*publish* scripts/*release* " +
 		"scripts/*upload* scripts/*-env.* ./deploy.* deploy/*"

@@ -57,6 +57,7 @@ var toolFormats = []Format{
 	{Name: "Fly", Paths: "fly.toml fly.*.toml fly-*.toml", Read: toml(fly...)},
 	{Name: "Vercel", Paths: "vercel.json now.json", Read: json(vercel...)},
 	{Name: "Netlify", Paths: "netlify.toml", Read: toml(netlify...)},
+	{Name: "Netlify or Pages", Paths: "_redirects _headers", Read: readLines},
 	{Name: "Heroku", Paths: "app.json", Read: json(heroku...)},
 	{Name: "Firebase", Paths: ".firebaserc firebase.json", Read: json(firebase...)},
 	{Name: "App Engine", Paths: "dispatch.yaml", Read: yaml(appEngine...)},

@@ -114,6 +114,8 @@ func (r Reader) byKey(text string, line int, k *keys.Key, role finding.Role) {
 		} else if strings.Contains(text, ".") {
 			r.take(text, line, ImageRegistry, finding.Fetches)
 		}
+	case keys.AzureRegistryName:
+		r.take(text, line, NameOn("azurecr.io"), role)
 	case keys.HostOrURL:
 		if k.Served() == keys.ServedByIngress {
 			r.detail.Basis = firmest

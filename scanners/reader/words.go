@@ -97,6 +97,9 @@ func (r Reader) bareWord(word string, line int, role finding.Role) {
 		r.Found(t, role, line)
 	case endsLikeHost(t.Host()):
 		r.Found(t, min(role, finding.Fetches), line)
+	case strings.Count(host, ".") > 1 && !fileEndings().Has(strings.TrimPrefix(path.Ext(host), ".")):
+		r.detail.Guessed = true
+		r.Found(t, finding.Mentions, line)
 	}
 }
 

@@ -52,7 +52,9 @@ func (b *block) isEmpty() bool { return b.parts() == 0 }
 // says nothing, is read where it is defined.
 func couldName(name string, a *attribute) bool {
 	switch name {
-	case "depends_on", "for_each", "count", "providers", "provider", "tags", "default_tags", "labels",
+	case "tags": // Nomad's hold Traefik's rules
+		return strings.Contains(a.source, "Host(`")
+	case "depends_on", "for_each", "count", "providers", "provider", "default_tags", "labels",
 		"dashboard_body", "dashboard_json", "query", "query_string":
 		return false
 	}

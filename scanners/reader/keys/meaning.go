@@ -23,6 +23,7 @@ const (
 	ProjectID
 	ImageName
 	RegistryAddress
+	AzureRegistryName
 	HostOrURL
 	LikelyHost // the key has "host" or "domain" before its last word, as DOMAIN_OLD does
 )
@@ -32,6 +33,8 @@ func (k *Key) Meaning() Meaning {
 	switch {
 	case k.Subject == Bucket || k.namesStore():
 		return BucketName
+	case k.namesACR():
+		return AzureRegistryName
 	case k.Subject == Account && k.isAboutStorage():
 		return StorageAccount
 	case k.Subject == Subscription || k.isOneOf("subscriptions"):
@@ -77,7 +80,16 @@ func (k *Key) namesStore() bool {
 	return len(k.words) == 1 && k.Has("s3", "gcs") && last(k.whole) == "name"
 }
 
+// namesACR recognises ACR_NAME and azureContainerRegistryName.
+func (k *Key) namesACR() bool {
+	isRegistry := table.MatchAny("acr azurecr", last(k.words)) || k.Subject == Registry && k.own&Azure != 0
+	return isRegistry && last(k.whole) == "name"
+}
+
 func (k *Key) namesBucketByUse() bool {
+	if table.MatchAny("bucket s3 gcs", k.beforeLast()) && table.MatchAny("path location", last(k.words)) && len(k.words) > 2 {
+		return true // as in EXPORT_BUCKET_PATH, which starts with the bucket
+	}
 	if bucketAttributes.has(k.words...) {
 		return false
 	}
