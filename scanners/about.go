@@ -28,6 +28,9 @@ var (
 		publiccode.yml citation.cff dockerfile`)
 )
 
+// helpDesks takes out the addresses with which a README sends people to a vendor as often as to the team.
+var helpDesks = strings.NewReplacer("support@", " ", "sales@", " ")
+
 // isAbout reports whether a file tells of the repository itself, and so of who is behind it.
 func isAbout(file string) bool {
 	dir, name := reader.Dir(file), reader.Base(file)
@@ -51,11 +54,15 @@ func readAbout(repo *reader.Repo, scan *finding.Scan) {
 			}
 			text, _ := repo.Read(file)
 			text = text[:min(len(text), maxAbout)]
+			isReadme := strings.HasPrefix(reader.Base(file), "readme")
+			if isReadme {
+				text = helpDesks.Replace(text)
+			}
 			domains := contactsIn(text)
 			if len(domains) <= maxContacts {
 				scan.Contacts = append(scan.Contacts, domains...)
 			}
-			if dir == "." && strings.HasPrefix(reader.Base(file), "readme") {
+			if dir == "." && isReadme {
 				scan.Links = append(scan.Links, linksAtTop(text)...)
 			}
 		}

@@ -11,24 +11,32 @@ import (
 	"trustmap/internal/scratch"
 )
 
-// FuzzRepository scans one file of any format. Nothing may crash, and no entry may leave the fixed wording.
+// FuzzRepository changes one file of a fixture. Nothing may crash, and no entry may leave the fixed wording.
 func FuzzRepository(f *testing.F) {
-	var names []string
-	paths, _ := filepath.Glob("../../testdata/repositories/*.txtar")
-	for _, fixture := range paths {
+	type place struct {
+		archive *txtar.Archive
+		name    string
+	}
+	var places []place
+	fixtures, _ := filepath.Glob("../../testdata/[fr]*/*.txtar") // formats and repositories
+	for _, fixture := range fixtures {
 		archive, err := txtar.ParseFile(fixture)
 		if err != nil {
 			f.Fatal(err)
 		}
 		for _, file := range archive.Files {
-			f.Add(uint(len(names)), string(file.Data))
-			names = append(names, file.Name)
+			f.Add(uint(len(places)), string(file.Data))
+			places = append(places, place{archive, file.Name})
 		}
 	}
 	scratch.Home(f)
 	f.Fuzz(func(t *testing.T, which uint, text string) {
-		name := names[which%uint(len(names))]
-		r := scanOf(t, scratch.Repository(t, map[string]string{name: text, filepath.Join(filepath.Dir(name), "cdk.json"): "{}"}))
+		changed, files := places[which%uint(len(places))], map[string]string{}
+		for _, file := range changed.archive.Files {
+			files[file.Name] = string(file.Data)
+		}
+		files[changed.name] = text
+		r := scanOf(t, scratch.Repository(t, files))
 		checkNoCrash(t, r)
 		checkSafe(t, r)
 	})

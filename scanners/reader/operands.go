@@ -27,7 +27,11 @@ var (
 	}}
 	// hostWithoutScheme is a URL as curl and wget also take it: api.acme.com/health.
 	hostWithoutScheme = Shape{parse: func(text string) target.Target {
-		if strings.Contains(text, "://") || !endsLikeHost(table.Before(text, "/:?")) {
+		host := table.Before(text, "/:?")
+		if address := target.FromHost(host, ""); address.IsAddress() {
+			return address
+		}
+		if strings.Contains(text, "://") || !endsLikeHost(host) {
 			return target.Target{}
 		}
 		return parseHost(text)
