@@ -14,8 +14,10 @@ func TestAMemoKeepsOnlySoManyShortTexts(t *testing.T) {
 	})
 	callsFor := func(text string) int {
 		calls = 0
-		if length(text) != len(text) || length(text) != len(text) {
-			t.Fatalf("a wrong answer for %q", text)
+		for range 2 {
+			if length(text) != len(text) {
+				t.Fatalf("a wrong answer for %q", text)
+			}
 		}
 		return calls
 	}
