@@ -97,13 +97,11 @@ func hasAuthors(h *holding) bool {
 	return h.Kind == DomainHolding && h.estate.authors.Has(h.Name)
 }
 
-// isLinked lets a link to an org on a forge stand for its registries and pages too. There it adds nothing to a mere
-// likeness, since acme and acme-community link to each other and are two parties.
+// isLinked lets a link to an org on a forge stand for its registries and pages too. For a tenant, a link adds nothing to a
+// mere likeness, since acme and acme-community link to each other and are two parties.
 func isLinked(h *holding) bool {
-	if !h.isOnForge() {
-		return h.estate.links.Has(h.Name)
-	}
-	return h.estate.links.Has(h.Name, "github.com/"+h.label) && (h.namesake() != nil || !isLikeOrg(h))
+	isLinked := h.estate.links.Has(h.Name) || h.isOnForge() && h.estate.links.Has("github.com/"+h.label)
+	return isLinked && (h.Kind == DomainHolding || h.namesake() != nil || !isLikeOrg(h))
 }
 
 // isConfiguredOnCloud holds for what a cloud hands to its customers: a bucket, a registry, an application's address.
@@ -112,7 +110,8 @@ func isConfiguredOnCloud(h *holding) bool {
 		if s.isOpenable() {
 			return s.has(finding.Fetches, isOwnUse)
 		}
-		return s.isOnCloud() && s.has(finding.Uses, s.isOwnDeployed)
+		isPointedAt := s.identity.Platform != nil && s.identity.Platform.Hosting && s.states(finding.Uses)
+		return isPointedAt || s.isOnCloud() && s.has(finding.Uses, s.isOwnDeployed)
 	})
 }
 

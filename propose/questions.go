@@ -69,9 +69,13 @@ func whyAsk(s *subject, h *holding) string {
 		return "private to someone, who may be a partner or a vendor"
 	case s.Kind == target.Registry && (platform == nil || s.account.Valid()):
 		return "a registry that is not known to be public"
+	case s.isPlainHost() && h.some(isConfigured):
+		return "a yes for its domain covers it too"
 	}
 	return ""
 }
+
+func isConfigured(s *subject) bool { return isPulledRegistry(s) || s.has(finding.Uses, always) }
 
 func isPulledRegistry(s *subject) bool {
 	return s.Kind == target.Registry && s.has(finding.Fetches, always)

@@ -35,3 +35,11 @@ func TestAQuestionGivesItsBestReason(t *testing.T) {
 		t.Errorf("a single tenant is asked about as %s", q.About)
 	}
 }
+
+func TestAQuestionHoldsAllThatAYesWouldTick(t *testing.T) {
+	tell(t, []story{
+		{"a download beside a setting", "uses api.tillworks.io; fetches dl.tillworks.io", "unsure api.tillworks.io dl.tillworks.io"},
+		{"a download beside a registry", "fetches images.tillworks.io +registry; fetches dl.tillworks.io", "unsure dl.tillworks.io"},
+		{"downloads alone", "fetches dl.tillworks.io cdn.tillworks.io", "theirs dl.tillworks.io"},
+	})
+}

@@ -69,7 +69,7 @@ func TestStrangersAreHidden(t *testing.T) {
 		},
 		{
 			"a vendor's bucket with the team's stem",
-			"repository github.com/noaa/x; uses s3://noaa-ghcn s3://noaa9",
+			"repository github.com/noaa-inc/x; uses s3://noaa-ghcn s3://noaa9",
 			"theirs s3://noaa-ghcn",
 		},
 		{"an open-source project", "uses www.python.org", "theirs www.python.org"},

@@ -375,6 +375,7 @@ func TestALinkToAnOrgOnAForge(t *testing.T) {
 		{"alone", "fetches github.com/k7x ghcr.io/k7x; readme github.com/k7x", "unsure github.com/k7x ghcr.io/k7x"},
 		{"with a proven name", proven + "fetches github.com/tillworks; readme github.com/tillworks", "ours github.com/tillworks"},
 		{"with a mere likeness", "fetches github.com/acme-fans; readme github.com/acme-fans", "unsure github.com/acme-fans"},
+		{"a registry's likeness", "fetches quay.io/acme-fans; readme quay.io/acme-fans", "unsure quay.io/acme-fans"},
 		{"on another platform", "fetches quay.io/k7x; readme github.com/k7x", "theirs quay.io/k7x"},
 	})
 }
@@ -390,6 +391,9 @@ func TestNamesAsTeamsVaryThem(t *testing.T) {
 		{"three letters and any other", "declares tlw.io +zone; " + fmt.Sprintf(linked, "tlwix.io"), "unsure a.tlwix.io"},
 		{"a repository named as a host", "repository github.com/acme/pay.tlw.fi; " + fmt.Sprintf(linked, "tlw.fi"), "ours a.tlw.fi"},
 		{"a public tenant that is the org's", "repository github.com/bitnami/x; publishes docker.io/bitnami", "ours docker.io/bitnami"},
+		{"a public bucket of the org's project", "repository github.com/gvisorhq/x; uses gs://gvisor", "ours gs://gvisor"},
+		{"an application that a record points at", "uses acme-docs.netlify.app", "ours by like the org: acme-docs.netlify.app"},
+		{"one that is only called", "uses acme-docs.netlify.app +guess", "unsure acme-docs.netlify.app"},
 	})
 }
 

@@ -44,8 +44,19 @@ func (e *estate) isVendors(s *subject) bool {
 		isFirstWord := func(org name) bool { return len(org.words) > 0 && org.words[0] == s.identity.Label }
 		return !e.spellings.Has(joined(s.identity.Label), joined(s.identity.Domain)) && !slices.ContainsFunc(e.names, isFirstWord)
 	}
-	isOrgsTenant := publicTenants().Has(s.Name) && e.owners.Has(s.identity.Label)
-	return !isOrgsTenant && isVendors(s.Target, s.identity)
+	return isVendors(s.Target, s.identity) && (s.Kind == target.Domain || s.isPlainHost() || !e.isNamedAfter(s.identity.Label))
+}
+
+// isNamedAfter reports whether the org is the project behind a public bucket or tenant, as tillworkshq is behind
+// tillworks-releases. tillworks-community is another party.
+func (e *estate) isNamedAfter(label string) bool {
+	project := table.Before(label, "-_.")
+	for owner := range e.owners {
+		if strings.HasPrefix(owner, project) && !strings.Contains(owner, "-") && isDistinctive(project) {
+			return true
+		}
+	}
+	return false
 }
 
 // isVendors reports whether a target is known to be a public service's or a vendor's.
