@@ -47,3 +47,15 @@ func TestAFolderOfExportsIsReadOnlyWhereItMayNameATarget(t *testing.T) {
 		t.Errorf("found %v, skipped %v", found, scan.Skipped)
 	}
 }
+
+func TestALargeJSONFileInAnEnvironmentsFolderIsData(t *testing.T) {
+	padding := strings.Repeat(" ", 101<<10)
+	scan := scanWith(t, func(files map[string]string) {
+		files["dev/sites.json"] = `{"url": "https://www.globex.com"}` + padding
+		files["dev/small.json"] = `{"url": "https://a.acme.com"}`
+		files["app/dev.json"] = `{"url": "https://b.acme.com"}` + padding
+	})
+	if got := slices.Sorted(slices.Values(describe(scan)["uses"])); !slices.Equal(got, []string{"a.acme.com", "b.acme.com"}) {
+		t.Errorf("found %v", got)
+	}
+}

@@ -87,6 +87,7 @@ var cases = []struct {
 	{"split", Python, "A = os.getenv('A', 'a,b').split(',')", "A=a | A=b"},
 
 	{"types", JavaScript, "type T = 'x' | 'y'\nconst a: Record<string, T> = { b: 'b' as T } satisfies U", "a/b=b"},
+	{"exports that are wrapped again", JavaScript, "module.exports = { a: 'a' }\nmodule.exports = withX(module.exports)", "exports/a=a"},
 	{"wrappers", JavaScript, "const c = { a: 'a' }\nexport default withX(defineConfig(c))", "exports/a=a"},
 	{"a spread is overridden", JavaScript, "const c = { a: 'a', b: 'b' }; module.exports = { ...c, a: 'x' }",
 		"exports/a=x | exports/b=b"},

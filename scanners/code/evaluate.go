@@ -74,6 +74,9 @@ func (e *evaluator) evaluate(x *expression, s *scope) *value {
 	case nameForm:
 		return e.read(s, x.text, x.line)
 	case memberForm:
+		if isExports(x.parts[0], x.parts[1]) {
+			return e.current(s, exportsName)
+		}
 		owner := e.evaluate(x.parts[0], s)
 		if e.Language == Ruby && table.MatchAny(rubyWrappers, x.parts[1].text) {
 			return owner

@@ -149,7 +149,7 @@ func (e *evaluator) assignMember(s *scope, target *expression, v *value) {
 	for owner.form == callForm {
 		owner = owner.parts[0]
 	}
-	if owner.form == nameForm && owner.text == "module" && target.parts[1].text == exportsName {
+	if isExports(owner, target.parts[1]) {
 		e.assign(s, "", &expression{form: nameForm, text: exportsName, line: line}, v)
 		return
 	}
@@ -181,4 +181,8 @@ func (e *evaluator) leaveBlock(s *scope) (changes []*variable) {
 	}
 	e.emit(own)
 	return changes
+}
+
+func isExports(owner, key *expression) bool {
+	return owner.form == nameForm && owner.text == "module" && key.text == exportsName
 }

@@ -38,6 +38,9 @@ func isData(r reader.Reader) bool {
 		}
 	}
 	namesEnvironment := r.Env != "" && r.Purpose != finding.Sample
+	if namesEnvironment && path.Ext(r.Path) == ".json" && finding.EnvironmentIn(path.Base(r.Path)) == "" {
+		return r.Repo.Size(r.Path) > maxUnknownFile // a folder such as dev holds data too
+	}
 	if dir == "." || namesEnvironment || configurationWords.Has(table.Split(dir)...) {
 		return false
 	}

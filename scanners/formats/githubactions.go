@@ -57,6 +57,11 @@ var actionReaders = []struct {
 	actions string
 	read    func(r reader.Reader, step *tree.Node)
 }{
+	{"*comment* *slack*", func(r reader.Reader, step *tree.Node) { // they tell where a change is deployed
+		for message := range step.All("with/body", "with/message") {
+			r.AtMost(finding.Mentions).Walk(message.Under(""))
+		}
+	}},
 	{"*/build-push-action", readBuildPush},
 	{"*kaniko* *publish-docker* *docker-build-push*", readImagePush},
 	{"*s3-sync* *s3-deploy* *s3-upload* *upload*-s3*", readS3Upload},

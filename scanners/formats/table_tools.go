@@ -21,7 +21,7 @@ var toolFormats = []Format{
 	{Name: "Cloud Build", Paths: "*cloudbuild*.yaml *cloudbuild*.yml *cloudbuild*.json", Read: readCloudBuild},
 	{Name: "Drone or Woodpecker", Paths: ".drone.y*ml .woodpecker.y*ml .woodpecker/*.yml .woodpecker/*.yaml", Read: readDrone},
 	{Name: "Travis CI", Paths: ".travis.yml", Read: readTravis},
-	{Name: "a Jenkinsfile", Paths: "jenkinsfile* *.jenkinsfile", Read: readJenkinsfile},
+	{Name: "a Jenkinsfile", Paths: "jenkinsfile* *.jenkinsfile pipelines/*.groovy jenkins/*.groovy", Read: readJenkinsfile},
 	{
 		Name: "a Dockerfile", Read: short(readDockerfile),
 		Paths: "dockerfile dockerfile.* dockerfile-* dockerfile_* *.dockerfile " +

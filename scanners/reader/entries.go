@@ -52,10 +52,18 @@ func namedValue(node *tree.Node) (entry Entry, ok bool) {
 		case "name", "Name", "key", "Key", "ParameterKey":
 			entry.Name = child.Text
 		case "value", "Value", "ParameterValue", "connectionString":
-			entry.Node = child
+			entry.Node = either(entry.Node, child)
 		}
 	}
 	return entry, entry.Name != "" && entry.Node != nil
+}
+
+// either keeps both values where the branches of a template have each given one.
+func either(earlier, value *tree.Node) *tree.Node {
+	if earlier == nil || earlier.Key != value.Key {
+		return value
+	}
+	return &tree.Node{Key: value.Key, Kind: tree.List, Line: earlier.Line, Children: []*tree.Node{earlier.Under(""), value.Under("")}}
 }
 
 // Define gives the reader's scope the variables in a map or a list of them.

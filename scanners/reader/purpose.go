@@ -138,14 +138,17 @@ func (r *Repo) isSampleFolder(parent, name string) bool {
 	}
 	name = strings.Trim(strings.ToLower(name), "_.")
 	if eitherFolders.Has(name) {
-		return !environmentParent.Has(Base(parent)) && !r.hasEnvironmentFolder(parent)
+		return !environmentParent.Has(Base(parent)) && !r.hasEnvironmentFolder(parent, "")
+	}
+	if rest, ok := strings.CutPrefix(name, "test_"); ok && r.hasEnvironmentFolder(parent, "_"+rest) {
+		return false
 	}
 	return sampleFolders.Has(name) || table.MatchAny(samplePatterns, name)
 }
 
-func (r *Repo) hasEnvironmentFolder(parent string) bool {
+func (r *Repo) hasEnvironmentFolder(parent, ending string) bool {
 	return slices.ContainsFunc([]string{"prod", "production", "staging", "Production", "Staging"}, func(name string) bool {
-		return len(r.Below(path.Join(parent, name))) > 0
+		return len(r.Below(path.Join(parent, name+ending))) > 0
 	})
 }
 

@@ -208,7 +208,7 @@ func isFileName(text string) bool {
 func (f *File) speaksOf(cloud keys.Topics) bool {
 	if f.cloudsSought&cloud == 0 {
 		f.cloudsSought |= cloud
-		marks := "aws AWS Aws"
+		marks := "aws AWS Aws us-east- us-west- eu-west- eu-central- eu-north- ap-south ap-northeast- ca-central- sa-east-"
 		if cloud == keys.GCP {
 			marks = "google GOOGLE gcp GCP gcloud gke gcr.io pkg.dev gserviceaccount irebase"
 		}

@@ -65,6 +65,9 @@ func (s *scope) readView(r reader.Reader, b *block, blockType string, v view) {
 	if schema.isRoute53Module {
 		s.readRoute53Module(rest, b, v)
 	}
+	if schema.isBucketsModule {
+		s.readBucketsModule(r, b, v)
+	}
 	s.applyRules(r, b, v, schema.rules, traits)
 	if schema.isRecord {
 		readRecord(rest, v, blockType)

@@ -125,7 +125,7 @@ func (o *outliner) quoted(depth int) {
 			if o.next() > '9' || o.next() == '$' {
 				dots++
 			}
-			o.hasShape = o.hasShape || dots > 1
+			o.hasShape = o.hasShape || dots > 1 || o.startsWith("${") // which may hold a domain
 		case '/':
 			o.hasShape = o.hasShape || dots > 0 || o.next() == '/' || o.startsWith("subscriptions/") || o.follows("projects/")
 		case ':':

@@ -78,6 +78,7 @@ type schema struct {
 	signs           []sign
 	isRecord        bool
 	isRoute53Module bool
+	isBucketsModule bool
 	isGrant         bool
 	takesPolicy     bool
 	isTagged        bool        // it is a store whose tags may say what it holds
@@ -106,6 +107,7 @@ func newSchema(blockType string) *schema {
 	s := &schema{
 		isRecord:        isRecordType(blockType),
 		isRoute53Module: table.MatchAny(route53Modules, blockType),
+		isBucketsModule: table.MatchAny(bucketsModules, blockType),
 		isGrant:         table.MatchAny(grantingBlocks, blockType),
 		isTagged:        table.MatchAny(taggedStores, blockType),
 		takesPolicy:     table.MatchAny(bucketsWithPolicy, blockType),
@@ -128,6 +130,9 @@ func newSchema(blockType string) *schema {
 	}
 	if s.isRoute53Module {
 		s.need("zones records zone_name name")
+	}
+	if s.isBucketsModule {
+		s.need("names prefix randomize_suffix")
 	}
 	if s.takesPolicy {
 		s.need("policy")

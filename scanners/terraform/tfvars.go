@@ -90,12 +90,27 @@ func isVariablesFile(file string) bool {
 	return hasEnding(file, ".tfvars", ".tfvars.json")
 }
 
+// moduleOf returns the module that a tfvars file is for, or "". It is the nearest above the file, unless one beside the
+// file's folder is named at the end of the file's name, as database is in env/prod-database.tfvars.
+func moduleOf(repo *reader.Repo, file string) string {
+	dir, stem := path.Dir(file), table.Before(path.Base(file), ".")
+	nearest := nearestModule(repo, dir)
+	if _, last, ok := strings.Cut(stem, "-"); ok && nearest != dir && table.MatchAny(variablesFolders, path.Base(dir)) {
+		if beside := path.Join(path.Dir(dir), last); nearestModule(repo, beside) == beside {
+			return beside
+		}
+	}
+	return nearest
+}
+
+const variablesFolders = "env envs environments vars tfvars config variables"
+
 // variablesFiles returns the tfvars files that Terraform always loads, in its order, and those of which a run is given
 // one. These lie in the module's folder, or in one below or beside it that has no module, as env/prod.tfvars does.
 func variablesFiles(repo *reader.Repo, dir string) (always, choices []string) {
 	var automatic, shared []string
 	for _, file := range repo.Below(dir) {
-		if !isVariablesFile(file) || nearestModule(repo, path.Dir(file)) != dir {
+		if !isVariablesFile(file) || moduleOf(repo, file) != dir {
 			continue
 		}
 		name, isBeside := reader.Base(file), path.Dir(file) == dir
@@ -118,9 +133,9 @@ func variablesFiles(repo *reader.Repo, dir string) (always, choices []string) {
 	if len(always)+len(choices) > 0 || dir == "." {
 		return always, choices
 	}
-	for _, sibling := range []string{"env", "envs", "environments", "vars", "tfvars", "config", "variables"} {
+	for sibling := range strings.FieldsSeq(variablesFolders) {
 		for _, file := range repo.Below(path.Join(path.Dir(dir), sibling)) {
-			if isVariablesFile(file) && nearestModule(repo, path.Dir(file)) == "" {
+			if isVariablesFile(file) && (moduleOf(repo, file) == "" || moduleOf(repo, file) == dir) {
 				choices = append(choices, file)
 			}
 		}

@@ -124,7 +124,7 @@ func parse(name string) *Key {
 			k.Env = finding.EnvironmentIn(name)
 		}
 	}
-	k.Ignored = k.Ignored || lists&ignoredWords != 0
+	k.Ignored = k.Ignored || lists&ignoredWords != 0 || namesApplication(words)
 	k.Party = partyIn(words)
 	k.topics = k.own
 	if lists&relays != 0 {
@@ -137,6 +137,12 @@ func parse(name string) *Key {
 		k.topics |= Links
 	}
 	return k
+}
+
+// namesApplication finds the id of a phone's application, which is a host's name backwards: com.acme.app.
+func namesApplication(words []string) bool {
+	ending := strings.Join(words[max(len(words)-2, 0):], "")
+	return table.MatchAny("bundleid bundleidentifier applicationid packagename", ending)
 }
 
 func isEnvironment(word string) bool { return finding.EnvironmentNamed(word) != "" }

@@ -53,7 +53,7 @@ func (k *Key) Meaning() Meaning {
 		return HostOrURL
 	case k.Subject == "" && k.namesBucketByUse():
 		return LikelyBucket
-	case k.Subject == "" && k.Has("host", "hostname", "domain", "fqdn"):
+	case k.Subject == "" && (k.Has("host", "hostname", "domain", "fqdn") || k.isOneOf("domains")):
 		return LikelyHost
 	}
 	return Nothing
