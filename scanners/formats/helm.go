@@ -93,8 +93,12 @@ func chartValues(r reader.Reader) vars.Lookup {
 		if !ok {
 			return nil
 		}
+		releases := releasesOf(r.Repo, chart)
+		if !slices.ContainsFunc(releases, func(release *tree.Node) bool { return hasValue(release, name) }) {
+			releases = givenReleases(r, chart)
+		}
 		var values []vars.Value
-		for _, release := range releasesOf(r.Repo, chart) {
+		for _, release := range releases {
 			value, isOn := valueNamed(release, name)
 			if isOn && value.String() != "" {
 				values = append(values, vars.Value{Text: value.Text, When: []vars.Choice{{Group: "values", Arm: release.Key}}})
@@ -102,6 +106,22 @@ func chartValues(r reader.Reader) vars.Lookup {
 		}
 		return values
 	}
+}
+
+func hasValue(values *tree.Node, name string) bool {
+	value, _ := valueNamed(values, name)
+	return value.String() != ""
+}
+
+// givenReleases returns the values that a chart gets from outside, each under its file's name.
+func givenReleases(r reader.Reader, chart string) (releases []*tree.Node) {
+	for _, file := range valuesGivenTo(r.Repo, chart) {
+		if values := firstOf(sharedYAML(r.Repo, file)); values != nil {
+			releases = append(releases, values.Under(file))
+			r.Out.Inputs = append(r.Out.Inputs, file)
+		}
+	}
+	return releases
 }
 
 // valueNamed follows a name such as ingress.host, and tells whether no block on the way is switched off.
