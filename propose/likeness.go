@@ -77,10 +77,16 @@ func (e *estate) learnName(h *holding) {
 
 // isLikeOrg holds for a likeness to the org's name, or to a name that is proven to be the org's.
 func isLikeOrg(h *holding) bool {
-	if h.isZone || !h.some(isNamed) {
+	if h.isZone || !h.some(isNamed) || h.isOfParentBody() {
 		return false
 	}
 	return slices.ContainsFunc(h.estate.names, h.isLike) || h.hasImageOf(h.estate.owners) || h.lender() != nil
+}
+
+// isOfParentBody finds acme.net for the org acme-uk, which is one country's chapter and has acme.uk at most.
+func (h *holding) isOfParentBody() bool {
+	country, ok := strings.CutPrefix(OwnerOf(h.estate.org), h.label+"-")
+	return h.Kind == DomainHolding && ok && len(country) == 2 && !orgSuffixes().Has(country) && !strings.HasSuffix(h.Name, "."+country)
 }
 
 // bearsProjectsName holds for a domain after which the repository is named in full, and for something on a cloud that

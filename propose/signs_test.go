@@ -392,6 +392,11 @@ func TestNamesAsTeamsVaryThem(t *testing.T) {
 		{"a repository named as a host", "repository github.com/acme/pay.tlw.fi; " + fmt.Sprintf(linked, "tlw.fi"), "ours a.tlw.fi"},
 		{"a public tenant that is the org's", "repository github.com/bitnami/x; publishes docker.io/bitnami", "ours docker.io/bitnami"},
 		{"a public bucket of the org's project", "repository github.com/gvisorhq/x; uses gs://gvisor", "ours gs://gvisor"},
+		{
+			"a chapter and its parent body",
+			"repository github.com/arden-uk/x; uses a.arden.net b.arden.org.uk; readme arden.net arden.org.uk",
+			"unsure a.arden.net; ours b.arden.org.uk",
+		},
 		{"an application that a record points at", "uses acme-docs.netlify.app", "ours by like the org: acme-docs.netlify.app"},
 		{"one that is only called", "uses acme-docs.netlify.app +guess", "unsure acme-docs.netlify.app"},
 	})

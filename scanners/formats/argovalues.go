@@ -29,7 +29,7 @@ func valuesGivenTo(repo *reader.Repo, chart string) (files []string) {
 				all = append(all, valuesGivenIn(repo, file)...)
 			}
 		}
-		return all
+		return all[:min(len(all), maxPatches)]
 	})
 	for _, given := range all {
 		if table.Match(given.charts, chart) && !slices.Contains(files, given.file) && len(files) < maxAlternatives {

@@ -88,6 +88,7 @@ func mayBeProduction(values *tree.Node) bool {
 func chartValues(r reader.Reader) vars.Lookup {
 	chart := chartOf(r)
 	r.Out.Inputs = append(r.Out.Inputs, valuesFilesIn(r.Repo, chart)...)
+	given := sync.OnceValue(func() []*tree.Node { return givenReleases(r, chart) })
 	return func(name string) []vars.Value {
 		name, ok := strings.CutPrefix(name, "Values.")
 		if !ok {
@@ -95,7 +96,7 @@ func chartValues(r reader.Reader) vars.Lookup {
 		}
 		releases := releasesOf(r.Repo, chart)
 		if !slices.ContainsFunc(releases, func(release *tree.Node) bool { return hasValue(release, name) }) {
-			releases = givenReleases(r, chart)
+			releases = given()
 		}
 		var values []vars.Value
 		for _, release := range releases {
