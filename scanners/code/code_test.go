@@ -236,3 +236,30 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestAListThatALoopJoinsWithItselfStaysShort(t *testing.T) {
+	text := "queues = {'a': [], 'b': []}\nfor host in [" + strings.Repeat("'x.acme.com', ", 30) + "]:\n" +
+		"    key = 'a' if busy(host) else 'b'\n    queues[key] = queues[key] + [host]\nZONE = 'acme.com'\n"
+	program, err := Read(source(Python, text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := program.Tree.String("ZONE"); got != "acme.com" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestBothOfTwoLongListsAreKept(t *testing.T) {
+	var first, second strings.Builder
+	for i := range 50 {
+		fmt.Fprintf(&first, "'a%d',\n", i)
+		fmt.Fprintf(&second, "'b%d',\n", i)
+	}
+	program, err := Read(source(Python, "HOSTS = ["+first.String()+"] if x else ["+second.String()+"]"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := describe(program.Tree, ""); len(got) != 100 {
+		t.Errorf("got %q", got)
+	}
+}

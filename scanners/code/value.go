@@ -168,9 +168,18 @@ func (e *evaluator) either(a *value, whenA []arm, b *value, whenB []arm) *value 
 		both.fields = append(both.fields, f)
 	}
 	for _, f := range rest {
-		both.fields = append(both.fields, field{f.key, e.guarded(f.value, whenB...), f.line})
+		if !both.hasEnoughLike(f) {
+			both.fields = append(both.fields, field{f.key, e.guarded(f.value, whenB...), f.line})
+		}
 	}
 	return both
+}
+
+// hasEnoughLike reports whether a long list has an item from the same line already. A list that a loop joins with copies
+// of itself would double in each round.
+func (v *value) hasEnoughLike(item field) bool {
+	isLike := func(f field) bool { return f.line == item.line }
+	return item.key == "" && len(v.fields) >= maxTexts && slices.ContainsFunc(v.fields, isLike)
 }
 
 // spelled returns the texts that a value gives inside a string. An empty default is a blank to be filled in elsewhere.
