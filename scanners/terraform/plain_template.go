@@ -21,7 +21,7 @@ func (p *plainParser) template(place hcl.Range, isQuoted bool) hclsyntax.Express
 	var parts []hclsyntax.Expression
 	for interpolations := 0; ; interpolations++ {
 		here := hcl.Range{Start: hcl.Pos{Line: p.line}}
-		text := p.literal(isQuoted)
+		text := strings.ReplaceAll(p.literal(isQuoted), "$${", "${")
 		isLast := !p.startsWith("${")
 		if text != "" || isLast && len(parts) == 0 {
 			parts = append(parts, &hclsyntax.LiteralValueExpr{Val: cty.StringVal(text), SrcRange: here})
@@ -53,6 +53,9 @@ func (p *plainParser) literal(isQuoted bool) string {
 		case '$', '%':
 			if p.startsWith("${") {
 				return p.text[start:p.at]
+			}
+			if p.startsWith("$${") { // a script's own variable
+				p.at += len("$$")
 			}
 			p.require(!p.startsWith("%{") && !p.startsWith("$$") && !p.startsWith("%%"))
 		case '\\', '\r':

@@ -16,11 +16,12 @@ var plainSources = []string{
 	`!a || b && c == d != e <= f + g * -h % 2 - i / j > k`, "a ? b ? 1 : 2 : c ? 3 : 4",
 	"{\n  a = var.a,\n\n  \"b\" : \"c\" // one\n  null = 0\n  (d) = (\n1\n)\n  for = [\n]\n}",
 	`[for x in y : x.z if x != ""]`, "{\n  for k, v in y :\n  k => v\n}", `[format, iffy]`,
+	`"$${var.a}"`, `"a$${b}${c}$${"`, "<<-E\n  $${a}\n  E",
 	"<<E\n\"${var.a}\\\n  E", "<<E\nE", "<<E\nxE\nE", "[<<-E\n    a\n \n      ${b} $c\n  E\n, d]", "<<-E\n  a\n${b}\nE",
 }
 
 var otherSources = []string{
-	`[,]`, `"$${var.a}"`, `"%{ if a }b%{ endif }"`, `"\n"`, `"${~ a}"`, `[for.a]`, `var.0`, `a[*].b`, `a.*.b`, `"a" "b"`,
+	`[,]`, `"$$${var.a}"`, `"%{ if a }b%{ endif }"`, `"\n"`, `"${~ a}"`, `[for.a]`, `var.0`, `a[*].b`, `a.*.b`, `"a" "b"`,
 	`1.5`, `1e3`, `f(a...)`, `a::b()`, `é`, "{\nfor = 0\n}", "{a = 1 b = 2}", "{a = b\n? 1 : 2}", `{for a in b : a}`, `"a`,
 	"<<E\na", "<<-E\n  ${a}\n  E", "<<-E\n  ${f(\n)}\n  E", "<<-E\n \u00a0a\n  E",
 }
