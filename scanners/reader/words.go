@@ -79,7 +79,6 @@ func (r Reader) bareWord(word string, line int, role finding.Role) {
 		return
 	}
 	platform := t.Identity().Platform
-	hasTag := strings.Contains(below, ":") && !strings.Contains(below, "::")
 	switch {
 	case t.Kind == target.Bucket:
 		r.Found(t, role, line)
@@ -89,7 +88,7 @@ func (r Reader) bareWord(word string, line int, role finding.Role) {
 			role = min(role, finding.Fetches)
 		}
 		r.Found(t, role, line)
-	case hasTag:
+	case hasTag(below):
 		r.detail.Images = true
 		r.Found(t.AsRegistry(), min(role, finding.Fetches), line)
 	case isCodeName(host) || isQualifiedName(host, below):
@@ -101,6 +100,11 @@ func (r Reader) bareWord(word string, line int, role finding.Role) {
 		r.detail.Guessed = true
 		r.Found(t, finding.Mentions, line)
 	}
+}
+
+// hasTag tells an image's path from a Kubernetes label before its value, and from a taint with its effect.
+func hasTag(below string) bool {
+	return strings.Contains(below, ":") && !table.MatchAny("*::* *: *:NoSchedule* *:PreferNoSchedule* *:NoExecute*", below)
 }
 
 // isQualifiedName recognises acme.com/team and apps.acme.com/v1, which are Kubernetes' labels and API versions.
