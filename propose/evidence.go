@@ -42,6 +42,8 @@ func isPrivateAndUsed(s *subject) bool {
 	switch {
 	case s.isVendors:
 		return false
+	case s.IsInternal() && s.has(finding.Declares, isLocal): // a container on a developer's machine
+		return s.has(finding.Uses, func(f *finding.Finding) bool { return f.Env != "" && isOwnReal(f) })
 	case s.isOpenable(): // its owner can let anyone pull
 		return s.has(finding.Uses, isOwnUse)
 	case s.Scheme() == "az": // one that is given by its name, and not by a URL, is used with its key

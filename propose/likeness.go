@@ -36,8 +36,10 @@ func isNamesake(h *holding) bool {
 	return h.Kind != DomainHolding && !h.isOnForge() && !isLocalTag && h.namesake() != nil && h.some(isInUse)
 }
 
+// isInUse asks for a deployed setting where the name may be made up for an emulator.
 func isInUse(s *subject) bool {
-	if s.Kind == target.Cloud {
+	isLocalBucket := s.Kind == target.Bucket && s.has(finding.Mentions, isLocal)
+	if s.Kind == target.Cloud || isLocalBucket {
 		return s.has(finding.Fetches, func(f *finding.Finding) bool { return isNotOthers(f) && s.isDeployed(f) })
 	}
 	return s.has(finding.Fetches, isNotOthers)

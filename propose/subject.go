@@ -114,6 +114,8 @@ func isOwnUse(f *finding.Finding) bool { return f.Party == finding.NoParty }
 // isReal leaves out a developer's machine, where accounts and buckets are made up, and a name whose cloud is not known.
 func isReal(f *finding.Finding) bool { return f.Env != finding.Local && !f.Guessed }
 
+func isLocal(f *finding.Finding) bool { return f.Env == finding.Local }
+
 func isOwnReal(f *finding.Finding) bool { return isOwnUse(f) && isReal(f) }
 
 // isDeployed also leaves out a bucket or a project that is guessed in development or test settings, which are as often for

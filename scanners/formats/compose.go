@@ -6,6 +6,7 @@ import (
 	"trustmap/internal/table"
 	"trustmap/scanners/finding"
 	"trustmap/scanners/reader"
+	"trustmap/scanners/target"
 	"trustmap/scanners/tree"
 )
 
@@ -27,6 +28,10 @@ func readComposeService(r reader.Reader, service *tree.Node) {
 		takeAll(r, service, uses("image build/tags build/x-bake/tags", reader.BuiltImage))
 	}
 	r.Apply(service, ignores("hostname extra_hosts networks volumes dns"))
+	name := target.FromHost(service.Key, "")
+	if r.Env == finding.Local && name.IsInternal() { // the other containers reach it by that name
+		r.Found(name, finding.Declares, service.Line)
+	}
 	if r.Env == finding.Local && getsCertificate(service) {
 		r.Env = ""
 		walkApart(r, service.Get("labels"))
