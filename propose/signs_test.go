@@ -105,7 +105,11 @@ func TestStrongSignsProveAHolding(t *testing.T) {
 			"uses gcp:acme-test +guess +local; uses s3://acme-a +guess +development",
 			"unsure gcp:acme-test; ours s3://acme-a",
 		},
-		{"an emulator's bucket with the org's name", "uses s3://acme +guess +local; uses s3://acme +guess +development", "unsure s3://acme"},
+		{
+			"an emulator's bucket with the org's name",
+			"uses s3://acme +guess +local; uses s3://acme +guess +development",
+			"unsure s3://acme",
+		},
 		{"a real bucket that an emulator copies", "uses s3://acme +guess +local; uses s3://acme +guess", "ours s3://acme"},
 		{"a container's name", "declares db.shop.internal +local; uses db.shop.internal", "unsure db.shop.internal"},
 		{

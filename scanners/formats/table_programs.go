@@ -62,7 +62,8 @@ const (
 	phpSettings = "config/*.php autoload/*.global.php autoload/global.php environments/*.php packages/*.php */wp-config*.php " +
 		"*/settings.php */settings.*.php */*.settings.php */LocalSettings*.php */config.php */config.*.php Config/App.php"
 	javaScriptSettings = "*/*.config.* */config.* config/* configs/* environments/* */environment.* " +
-		"*/env.* */environment-variables.* */configs.* ./settings.* */.releaserc.* */configuration.* configuration/* */app-config.* */appConfig.* " +
+		"*/env.* */environment-variables.* */configs.* ./settings.* */.releaserc.* " +
+		"*/configuration.* configuration/* */app-config.* */appConfig.* " +
 		"*/proxy.conf.* ./serverless.* settings/prod* settings/staging.* settings/*Settings.ts"
 	pythonManifests = "k8s/*.py kubernetes/*.py manifests/*.py charts/*.py apps/*.py"
 	buildScripts    = "bin/*build* bin/*deploy* scripts/*build* scripts/*deploy* scripts/*publish* scripts/*release* " +
