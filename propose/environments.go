@@ -88,9 +88,10 @@ func isOpenToOthers(env finding.Environment) bool {
 	return env == finding.Sandbox || env == finding.Local || env == "demo"
 }
 
-// hasInnerHost counts only beside a likeness to the org, since a vendor's staff also add its registry and its test hosts.
+// hasInnerHost counts only beside the closest likeness to the org, since a vendor's customers also use its registry and its
+// test hosts.
 func hasInnerHost(h *holding) bool {
-	return h.Kind == DomainHolding && isLikeOrg(h) && h.some(func(s *subject) bool {
+	return h.Kind == DomainHolding && isLikeOrg(h) && h.isNearlyOrgs() && h.some(func(s *subject) bool {
 		if s.Kind == target.Registry {
 			return s.has(finding.Fetches, isOwnUse)
 		}

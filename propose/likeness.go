@@ -85,6 +85,15 @@ func isLikeOrg(h *holding) bool {
 	return slices.ContainsFunc(h.estate.names, h.isLike) || h.hasImageOf(h.estate.owners) || h.lender() != nil
 }
 
+// isNearlyOrgs is the closest likeness: to the org's whole name, or to one that is proven to be the org's.
+func (h *holding) isNearlyOrgs() bool {
+	lender := h.lender()
+	if lender != nil && isNearly(h.own.whole, lender.own.whole) {
+		return true
+	}
+	return slices.ContainsFunc(h.estate.names, func(org name) bool { return isNearly(h.own.whole, org.whole) })
+}
+
 // isOfParentBody finds acme.net for the org acme-uk, which is one country's chapter and has acme.uk at most.
 func (h *holding) isOfParentBody() bool {
 	country, ok := strings.CutPrefix(OwnerOf(h.estate.org), h.label+"-")

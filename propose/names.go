@@ -91,6 +91,15 @@ func goesOnFrom(long, short string) bool {
 	return found && len(short) >= shortestPart && isTelling(short) && (before == "" || namePrefixes().Has(before))
 }
 
+// isNearly reports whether one name is the other, with at most an ending that any team may add: acmecloud, but not acmebank.
+func isNearly(a, b string) bool {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	ending, ok := strings.CutPrefix(a, b)
+	return ok && !isTelling(ending)
+}
+
 // stemOf returns the first words of a bucket's name, up to the first that tells it from other teams' buckets.
 func stemOf(bucket string) string {
 	words := table.Split(bucket)

@@ -368,14 +368,21 @@ func TestTwoWeakSignsDecideIfOneIsOfBelonging(t *testing.T) {
 	})
 }
 
-func TestAnInnerHostCountsBesideALikenessToTheOrg(t *testing.T) {
+func TestAnInnerHostCountsBesideTheClosestLikenessToTheOrg(t *testing.T) {
+	const registry = "fetches images.arden.io +registry"
 	tell(t, []story{
-		{"a registry", "fetches images.acmepay.io +registry", "ours by like the org: images.acmepay.io"},
-		{"a partner's registry", "mentions acmepay.io; fetches images.acmepay.io +registry +partner", "unsure images.acmepay.io"},
-		{"a host for testing", "uses api.dev.acmepay.io", "ours by like the org: api.dev.acmepay.io"},
-		{"one that is only fetched from", "fetches api.dev.acmepay.io", "unsure api.dev.acmepay.io"},
-		{"a sandbox", "uses api.sandbox.acmepay.io", "unsure api.sandbox.acmepay.io"},
-		{"a tenant", "uses acmepay-dev.okta.com", "unsure acmepay-dev.okta.com"},
+		{"a registry", "fetches images.acmecloud.io +registry", "ours by like the org: images.acmecloud.io"},
+		{"a partner's registry", "mentions acmecloud.io; fetches hub.acmecloud.io +registry +partner", "unsure hub.acmecloud.io"},
+		{"a host for testing", "uses api.dev.acmecloud.io", "ours by like the org: api.dev.acmecloud.io"},
+		{"one that is only fetched from", "fetches api.dev.acmecloud.io", "unsure api.dev.acmecloud.io"},
+		{"a sandbox", "uses api.sandbox.acmecloud.io", "unsure api.sandbox.acmecloud.io"},
+		{"a tenant", "uses acmecloud-dev.okta.com", "unsure acmecloud-dev.okta.com"},
+		{"a firm whose name starts alike", "uses api.staging.acmebank.com", "unsure api.staging.acmebank.com"},
+		{"an org with a common ending", "repository github.com/ardencode/x; " + registry, "ours images.arden.io"},
+		{"an org of another's fans", "repository github.com/arden-fans/x; " + registry, "unsure images.arden.io"},
+		{"an org that shares a word", "repository github.com/north-arden/x; " + registry, "unsure images.arden.io"},
+		{"a proven name", "declares arden.fi +zone; " + registry, "ours images.arden.io"},
+		{"a longer name than that", "declares arden.fi +zone; uses api.dev.ardenbank.io", "unsure api.dev.ardenbank.io"},
 		{"no likeness", "fetches images.tillworks.io +registry; authors tillworks.io", "unsure images.tillworks.io"},
 	})
 }
@@ -404,6 +411,7 @@ func TestNamesAsTeamsVaryThem(t *testing.T) {
 		{"a repository named as a host", "repository github.com/acme/pay.tlw.fi; " + fmt.Sprintf(linked, "tlw.fi"), "ours a.tlw.fi"},
 		{"a public tenant that is the org's", "repository github.com/bitnami/x; publishes docker.io/bitnami", "ours docker.io/bitnami"},
 		{"a public bucket of the org's project", "repository github.com/gvisorhq/x; uses gs://gvisor", "ours gs://gvisor"},
+		{"one of a project with a shorter name", "repository github.com/gvisorfans/x; uses gs://gvisor", "theirs gs://gvisor"},
 		{
 			"a chapter and its parent body",
 			"repository github.com/arden-uk/x; uses a.arden.net b.arden.org.uk; readme arden.net arden.org.uk",

@@ -48,11 +48,11 @@ func (e *estate) isVendors(s *subject) bool {
 }
 
 // isNamedAfter reports whether the org is the project behind a public bucket or tenant, as tillworkshq is behind
-// tillworks-releases. tillworks-community is another party.
+// tillworks-releases. tillworks-labs and tillworksfans are other parties.
 func (e *estate) isNamedAfter(label string) bool {
 	project := table.Before(label, "-_.")
 	for owner := range e.owners {
-		if strings.HasPrefix(owner, project) && !strings.Contains(owner, "-") && isDistinctive(project) {
+		if isNearly(owner, project) && !strings.Contains(owner, "-") && isDistinctive(project) {
 			return true
 		}
 	}
