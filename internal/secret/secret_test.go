@@ -27,6 +27,22 @@ func TestCredentialsAreRedacted(t *testing.T) {
 	}
 }
 
+func TestEachIssuersPrefixIsKnownInEitherCase(t *testing.T) {
+	const prefixes = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- gldt- glrt- glptt- npm_ xoxb- xoxp- sk-ant- sk-proj- sk- " +
+		"sk_live_ sk_test_ rk_live_ akia asia aiza pypi-age hvs. hvb. dckr_pat_ hf_ dop_v1_ doo_v1_ dor_v1_ " +
+		"sg.a1a1a1a1a1a1a1a1a1a1a1. eyja1a1a1a1a1.eyja1a1a1a1a1."
+	rest := strings.Repeat("a1", 17) + "a"
+	for prefix := range strings.FieldsSeq(prefixes + " " + strings.ToUpper(prefixes)) {
+		token := prefix + rest
+		if !hasIssuerMark(token) || !hasIssuerMark("old-"+token) {
+			t.Errorf("%s is passed over", prefix)
+		}
+		if got := Redact("use " + token + " here"); got != "use [credential] here" {
+			t.Errorf("%s gives %q", prefix, got)
+		}
+	}
+}
+
 func TestProseAndGeneratedNamesAreNoCredentials(t *testing.T) {
 	for _, text := range []string{
 		"Secrets management: each secret is base64 encoded in Vault",
